@@ -61,7 +61,10 @@ impl<'a> Office<'a> {
     }
 
     pub fn knowledge(&self) -> Result<&Knowledge> {
-        self.knowledge.get_or_init(|| Knowledge::open(self.vault)).as_ref().map_err(Clone::clone)
+        self.knowledge
+            .get_or_init(|| Knowledge::open(self.vault, &self.settings.search_model()))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// `None` if the vault has no calendar.

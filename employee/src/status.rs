@@ -47,6 +47,9 @@ pub fn run(context: &Context) -> Result<()> {
             "none, so code alone reads (set OPENAI_API_KEY for better drafts)".into()
         },
     );
+    if has_model && !crate::connect::search::is_connected(context) {
+        add("Search", "by words alone (`employee connect search` finds more of Knowledge/)".into());
+    }
     let month = (time::now() - std::time::Duration::from_secs(30 * 86_400)).date_naive();
     let approvals = log::events_since(&vault, month, |name| name == "file_approved")?;
     let edited: Vec<bool> = approvals.iter().filter_map(|approval| approval["edited"].as_bool()).collect();

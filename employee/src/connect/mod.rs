@@ -8,6 +8,7 @@ mod imap;
 mod linkedin;
 mod mailbox;
 mod redirect;
+pub mod search;
 pub mod store;
 mod telegram;
 mod whatsapp;
@@ -29,6 +30,8 @@ pub enum Service {
     Whatsapp(whatsapp::WhatsApp),
     /// A Telegram bot of your own, to approve from your phone
     Telegram,
+    /// A small model (23 MiB, fetched once) that finds the notes in Knowledge/ by their meaning
+    Search,
     /// Claude Code: the MCP server for this vault, and four skills
     Claude,
     /// Qwen Code: the MCP server for this vault, and four skills
@@ -43,6 +46,7 @@ impl Service {
             Self::Imap(imap) => imap.connect(context),
             Self::Whatsapp(whatsapp) => whatsapp.connect(context),
             Self::Telegram => telegram::connect(context),
+            Self::Search => search::connect(context),
             Self::Claude => assistant::Assistant::claude()?.connect(context),
             Self::Qwen => assistant::Assistant::qwen()?.connect(context),
         }

@@ -265,6 +265,12 @@ impl Settings {
         Endpoint::parse(written).ok_or_else(|| self.mistyped(key, Endpoint::RULE))
     }
 
+    /// The folder of the model that searches `Knowledge/`.
+    pub fn search_model(&self) -> PathBuf {
+        let usual = || dirs::data_dir().unwrap_or_default().join(crate::PRODUCT).join("search-model");
+        self.get("EMPLOYEE_SEARCH_MODEL").map_or_else(usual, expand_home)
+    }
+
     /// What to tell the owner in the last week of LinkedIn's token, which cannot be refreshed.
     pub fn expiry_warning(&self) -> Option<String> {
         let end: vault_core::time::When = self.get("LINKEDIN_EXPIRES")?.parse().ok()?;

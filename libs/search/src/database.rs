@@ -1,7 +1,8 @@
 //! The passages in SQLite, with a full-text index of their words and their meanings.
 
+use crate::encoder::{Encoder, Gist};
 use crate::files::File;
-use crate::meaning::{self, Meaning};
+use crate::meaning::{self, Meaning, Vector};
 use crate::{Passage, cut, words};
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, Result, Row, Transaction, TransactionBehavior};
@@ -14,6 +15,7 @@ const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, note TEXT, heading TEXT, text TEXT);
     CREATE INDEX IF NOT EXISTS passages_by_note ON passages (note);
     CREATE TABLE IF NOT EXISTS meanings (id INTEGER PRIMARY KEY, meaning BLOB, crowding REAL);
+    CREATE TABLE IF NOT EXISTS gists (id INTEGER PRIMARY KEY, gist BLOB, crowding REAL);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
         title, heading, text, content = '', contentless_delete = 1,
         tokenize = 'porter unicode61 remove_diacritics 2'
@@ -21,6 +23,8 @@ const TABLES: &str = "
 
 /// Waiting longer for another process would cost more than indexing in memory.
 const PATIENCE: Duration = Duration::from_millis(250);
+
+const ENCODED_AT_ONCE: usize = 200;
 
 pub type PassageId = i64;
 
@@ -30,6 +34,19 @@ pub struct Entry {
     pub meaning: Meaning,
     /// See [`meaning::crowding`].
     pub crowding: f32,
+}
+
+/// The same, from the sentence encoder.
+pub struct Gisted {
+    pub id: PassageId,
+    pub gist: Gist,
+    pub crowding: f32,
+}
+
+impl FromSql for Gist {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        FromSql::column_result(value).map(|bytes| Self::from_bytes(&bytes))
+    }
 }
 
 impl FromSql for Meaning {
@@ -67,6 +84,33 @@ impl Database {
         Ok(Self(connection))
     }
 
+    /// Encodes the passages that are new. That is slow, so it holds no lock and keeps its work as it goes.
+    pub fn encode(&self, encoder: &Encoder) -> Result<()> {
+        let sql = "SELECT id, note, heading, text FROM passages WHERE id NOT IN (SELECT id FROM gists)";
+        let new: Vec<(PassageId, String, String, String)> =
+            self.0.prepare(sql)?.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
+        for some in new.chunks(ENCODED_AT_ONCE) {
+            let gist = |(_, note, heading, text): &(_, String, _, _)| {
+                let title = Path::new(note).file_stem().unwrap_or_default().display();
+                encoder.gist(&format!("{title}. {heading}. {text}")).map_or([0; _], |gist| gist.to_bytes())
+            };
+            let gists: Vec<_> = some.iter().map(gist).collect();
+            let transaction = self.0.unchecked_transaction()?;
+            for ((id, .., text), gist) in some.iter().zip(gists) {
+                // Another process may have given the id to another passage meanwhile.
+                let sql = "REPLACE INTO gists SELECT id, ?3, NULL FROM passages WHERE id = ?1 AND text = ?2";
+                transaction.prepare_cached(sql)?.execute((id, text, gist))?;
+            }
+            transaction.commit()?;
+        }
+        if self.0.prepare("SELECT 1 FROM gists WHERE crowding IS NULL")?.exists([])? {
+            let transaction = self.0.unchecked_transaction()?;
+            measure_crowding(&transaction, "gists", "gist", |gist: &Gist| gist)?;
+            transaction.commit()?;
+        }
+        Ok(())
+    }
+
     pub fn snapshot(&self) -> Result<Snapshot<'_>> {
         self.0.unchecked_transaction().map(Snapshot)
     }
@@ -78,6 +122,14 @@ impl Snapshot<'_> {
         let read = |row: &Row| Ok(Entry { id: row.get(0)?, meaning: row.get(1)?, crowding: row.get(2)? });
         self.0
             .prepare_cached("SELECT id, meaning, crowding FROM meanings ORDER BY id")?
+            .query_map([], read)?
+            .collect()
+    }
+
+    pub fn gists(&self) -> Result<Vec<Gisted>> {
+        let read = |row: &Row| Ok(Gisted { id: row.get(0)?, gist: row.get(1)?, crowding: row.get(2)? });
+        self.0
+            .prepare_cached("SELECT id, gist, ifnull(crowding, 0) FROM gists")?
             .query_map([], read)?
             .collect()
     }
@@ -113,17 +165,22 @@ fn refresh(connection: &Connection, files: &[File]) -> Result<()> {
     }
     stale.keys().try_for_each(|name| remove(connection, name))?;
     changed.into_iter().try_for_each(|file| add(connection, file))?;
-    measure_crowding(connection)
+    measure_crowding(connection, "meanings", "meaning", |meaning: &Meaning| &meaning.whole)
 }
 
 /// Any note can change the crowding of any other.
-fn measure_crowding(connection: &Connection) -> Result<()> {
-    let sql = "SELECT id, note, meaning FROM passages JOIN meanings USING (id) ORDER BY note, id";
-    let rows: Vec<(PassageId, String, Meaning)> =
-        connection.prepare(sql)?.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
-    let passages: Vec<_> = rows.iter().map(|(_, note, meaning)| (note.as_str(), &meaning.whole)).collect();
-    let mut update =
-        connection.prepare("UPDATE meanings SET crowding = ?2 WHERE id = ?1 AND crowding IS NOT ?2")?;
+fn measure_crowding<T: FromSql, const N: usize>(
+    connection: &Connection,
+    table: &str,
+    column: &str,
+    vector: impl Fn(&T) -> &Vector<N>,
+) -> Result<()> {
+    let sql = format!("SELECT id, note, {column} FROM passages JOIN {table} USING (id) ORDER BY note, id");
+    let rows: Vec<(PassageId, String, T)> =
+        connection.prepare(&sql)?.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
+    let passages: Vec<_> = rows.iter().map(|(_, note, stored)| (note.as_str(), vector(stored))).collect();
+    let mut update = connection
+        .prepare(&format!("UPDATE {table} SET crowding = ?2 WHERE id = ?1 AND crowding IS NOT ?2"))?;
     let mut measured = rows.iter().zip(meaning::crowding(&passages));
     measured.try_for_each(|((id, ..), crowding)| update.execute((id, crowding)).map(drop))
 }
@@ -132,6 +189,7 @@ fn remove(connection: &Connection, name: &str) -> Result<()> {
     [
         "DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE note = ?)",
         "DELETE FROM meanings WHERE id IN (SELECT id FROM passages WHERE note = ?)",
+        "DELETE FROM gists WHERE id IN (SELECT id FROM passages WHERE note = ?)",
         "DELETE FROM passages WHERE note = ?",
         "DELETE FROM notes WHERE name = ?",
     ]

@@ -1,9 +1,10 @@
 //! An index of files cut into passages. It is a cache, so no trouble with its file is an error.
 
 use crate::database::Database;
+use crate::encoder::Encoder;
 use crate::files::File;
 use crate::question::Question;
-use crate::{Passage, rank};
+use crate::{Passage, gists, rank};
 use rusqlite::ErrorCode::{DatabaseBusy, DatabaseLocked};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,30 +12,40 @@ use std::sync::{Mutex, PoisonError};
 use vault_core::{Error, Result, Vault};
 
 /// Raise it when the tables, the cutting or the word vectors change, so that two releases never share a file.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 pub struct Index {
     files: Vec<File>,
-    /// `None` in a dry run.
+    encoder: Option<Encoder>,
+    /// `None` in a dry run, unless that would encode every note again.
     cache: Option<PathBuf>,
     database: Mutex<Database>,
 }
 
 impl Index {
-    pub fn open(vault: &Vault, name: &str, files: Vec<File>) -> Result<Self> {
-        let cache = (!vault.dry_run()).then(|| vault.cache_file(&format!("{name}-{FORMAT}.sqlite")));
+    pub fn open(vault: &Vault, name: &str, files: Vec<File>, encoder: Option<Encoder>) -> Result<Self> {
+        let cache = (!vault.dry_run() || encoder.is_some())
+            .then(|| vault.cache_file(&format!("{name}-{FORMAT}.sqlite")));
         let database = match cache.as_deref().and_then(|cache| on_disk(cache, &files)) {
             Some(database) => database,
             None => Database::in_memory(&files).map_err(failed)?,
         };
-        Ok(Self { files, cache, database: Mutex::new(database) })
+        // If that fails, so that some passages have no gist, words alone decide.
+        let encoder = encoder.filter(|encoder| database.encode(encoder).is_ok());
+        Ok(Self { files, encoder, cache, database: Mutex::new(database) })
     }
 
     pub fn passages(&self, question: &str, most: usize) -> Result<Vec<Passage>> {
         let question = Question::read(question);
         let search = |database: &Database| -> rusqlite::Result<Vec<Passage>> {
             let snapshot = database.snapshot()?;
-            rank::best(&snapshot, &question, most)?.into_iter().map(|id| snapshot.passage(id)).collect()
+            let by_words = rank::best(&snapshot, &question, most.max(gists::HEEDED))?;
+            let by_gist = match &self.encoder {
+                Some(encoder) => gists::best(encoder, &snapshot.gists()?, &question, &by_words, most),
+                None => None,
+            };
+            let best = by_gist.unwrap_or(by_words);
+            best.into_iter().take(most).map(|id| snapshot.passage(id)).collect()
         };
         let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let error = match search(&database) {

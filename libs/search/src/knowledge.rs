@@ -1,7 +1,9 @@
 //! The `Knowledge/` folder, where the owner keeps the facts of the business.
 
+use crate::encoder::Encoder;
 use crate::index::Index;
 use crate::{Passage, files};
+use std::path::Path;
 use vault_core::{Result, Vault};
 
 const FOLDER: &str = "Knowledge";
@@ -12,10 +14,14 @@ const UNSEARCHED: [&str; 2] = ["Knowledge/Lessons.md", "Knowledge/Tone.md"];
 pub struct Knowledge(Option<Index>);
 
 impl Knowledge {
-    pub fn open(vault: &Vault) -> Result<Self> {
+    /// `model` is the folder of the sentence encoder. If it has none, words alone decide.
+    pub fn open(vault: &Vault, model: &Path) -> Result<Self> {
         let mut notes = files::under(vault, FOLDER);
         notes.retain(|note| !UNSEARCHED.iter().any(|name| name.eq_ignore_ascii_case(&note.name)));
-        (!notes.is_empty()).then(|| Index::open(vault, "knowledge", notes)).transpose().map(Self)
+        (!notes.is_empty())
+            .then(|| Index::open(vault, "knowledge", notes, Encoder::load(model)?))
+            .transpose()
+            .map(Self)
     }
 
     /// At most `most` passages that bear on a whole mail, best first. Each of its questions gets one

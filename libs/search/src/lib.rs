@@ -2,7 +2,9 @@
 
 mod cut;
 mod database;
+mod encoder;
 mod files;
+mod gists;
 mod index;
 mod knowledge;
 mod meaning;

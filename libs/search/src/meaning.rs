@@ -11,22 +11,32 @@ const CROWD: usize = 10;
 /// They are sought among this many passages at most, so that indexing stays linear.
 const MOST_COMPARED: usize = 2500;
 
-pub struct Vector([i16; DIMENSIONS]);
+pub struct Vector<const N: usize = DIMENSIONS>([i16; N]);
 
 impl Vector {
     fn of(word: WordId) -> Self {
         Self::along(word_vector(word).map(f32::from))
     }
+}
 
-    fn along(direction: [f32; DIMENSIONS]) -> Self {
+impl<const N: usize> Vector<N> {
+    pub fn along(direction: [f32; N]) -> Self {
         let scale = LENGTH / direction.iter().map(|x| x * x).sum::<f32>().sqrt().max(1.0);
-        Self(direction.map(|x| (x * scale) as i16))
+        Self(direction.map(|x| (x * scale).round() as i16))
     }
 
     /// The cosine: 1 for the same meaning, and about 0 for an unrelated one.
-    fn likeness(&self, other: &Self) -> f32 {
+    pub fn likeness(&self, other: &Self) -> f32 {
         let product: i32 = self.0.iter().zip(&other.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
         product as f32 / (LENGTH * LENGTH)
+    }
+
+    pub fn to_bytes(&self) -> [u8; N] {
+        self.0.map(|x| x as u8)
+    }
+
+    pub fn from_bytes(bytes: &[u8; N]) -> Self {
+        Self(bytes.map(|byte| byte.cast_signed().into()))
     }
 }
 
@@ -55,13 +65,13 @@ impl Meaning {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let words = self.words.iter().flat_map(|word| word.to_le_bytes());
-        self.whole.0.iter().map(|&x| x as u8).chain(words).collect()
+        self.whole.to_bytes().into_iter().chain(words).collect()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (whole, words) = bytes.split_first_chunk()?;
         Some(Self {
-            whole: Vector(whole.map(|byte| byte.cast_signed().into())),
+            whole: Vector::from_bytes(whole),
             words: words.as_chunks().0.iter().map(|&word| WordId::from_le_bytes(word)).collect(),
         })
     }
@@ -105,9 +115,9 @@ impl<'a> Meanings<'a> {
 
 /// For each passage, given with its note: how like it are the likest passages of other notes.
 /// It is high for one job card among hundreds, and low for the one policy on refunds.
-pub fn crowding(passages: &[(&str, &Vector)]) -> Vec<f32> {
+pub fn crowding<const N: usize>(passages: &[(&str, &Vector<N>)]) -> Vec<f32> {
     let step = passages.len().div_ceil(MOST_COMPARED);
-    let of = |&(note, vector): &(&str, &Vector)| {
+    let of = |&(note, vector): &(&str, &Vector<N>)| {
         let mut likest = [0.0; CROWD];
         for &(other_note, other) in passages.iter().step_by(step) {
             let likeness = vector.likeness(other);

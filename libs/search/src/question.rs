@@ -14,6 +14,7 @@ const REQUESTS: &str =
     "ask confirm interested know like looking need please tell want wonder wondered wondering";
 
 pub struct Question {
+    pub text: String,
     pub terms: Vec<Term>,
     /// Those that ask come first.
     pub sentences: Vec<Sentence>,
@@ -22,37 +23,40 @@ pub struct Question {
 /// One that asks includes the remark before it.
 pub struct Sentence {
     pub asks: bool,
+    /// Without the remark.
+    pub text: String,
     /// Places in [`Question::terms`].
     pub terms: Vec<usize>,
 }
 
 impl Question {
     pub fn read(mail: &str) -> Self {
-        let mut read: Vec<(bool, Vec<Term>)> = Vec::new();
-        for sentence in sentences(head(mail, MOST_CHARACTERS)) {
+        let mut read: Vec<(bool, String, Vec<Term>)> = Vec::new();
+        let mail = head(mail, MOST_CHARACTERS);
+        for sentence in sentences(mail) {
             let words = words::split(&sentence);
             let (asks, terms) = (asks(&sentence, &words), words::terms(&words));
             match read.last_mut() {
                 // A question leans on the remark before it: "Is that something you do?"
-                Some((asked @ false, before)) if asks => {
-                    *asked = true;
+                Some((asked @ false, text, before)) if asks => {
+                    (*asked, *text) = (true, sentence);
                     before.extend(terms);
                 }
                 _ if terms.is_empty() => {}
-                _ => read.push((asks, terms)),
+                _ => read.push((asks, sentence, terms)),
             }
         }
         // Words on their own, such as "tandem hire", can only be a question.
-        if let [(asks, _)] = &mut read[..] {
+        if let [(asks, ..)] = &mut read[..] {
             *asks |= !mail.trim().contains('\n');
         }
-        read.sort_by_key(|(asks, _)| !asks);
-        let mut question = Self { terms: Vec::new(), sentences: Vec::new() };
-        for (asks, terms) in read {
+        read.sort_by_key(|(asks, ..)| !asks);
+        let mut question = Self { text: mail.into(), terms: Vec::new(), sentences: Vec::new() };
+        for (asks, text, terms) in read {
             let mut terms: Vec<_> = terms.into_iter().filter_map(|term| question.place(term)).collect();
             terms.sort_unstable();
             terms.dedup();
-            question.sentences.push(Sentence { asks, terms });
+            question.sentences.push(Sentence { asks, text, terms });
         }
         question
     }

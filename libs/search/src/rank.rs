@@ -12,6 +12,8 @@ const SYNONYM: f32 = 1.3;
 const WORDING: f32 = 0.5;
 /// What a word's likeness to a whole passage is worth beside the word itself.
 const WHOLE: f32 = 1.5;
+/// What the likest other word is worth beside the word itself.
+const NEAR: f32 = 0.92;
 /// The likeness above which another word earns points, and the one above which it is also evidence.
 /// Any mail is faintly like any passage.
 const FAINT: f32 = 0.1;
@@ -80,6 +82,7 @@ fn scores(
     let above = |floor: f32, likeness: f32| (likeness - floor) / (1.0 - floor);
     let score = |(at, found): (usize, f32)| {
         let Likeness { likest_word, whole } = likeness.as_ref().map(|all| all[at]).unwrap_or_default();
+        let likest_word = NEAR * likest_word;
         let standing = 1.0 - CROWDING_COST * (entries[at].crowding - USUAL_CROWDING).max(0.0);
         Score {
             points: weight * standing * (found.max(above(FAINT, likest_word)) + WHOLE * whole),

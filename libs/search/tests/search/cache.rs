@@ -34,7 +34,7 @@ fn no_notes_or_a_dry_run_leave_no_file() {
     fs::remove_dir_all(home.path("Knowledge")).unwrap();
     assert_eq!(home.ask("tandem"), []);
     home.write("Knowledge/Hire.md", "Tandems");
-    answers(&Knowledge::open(&home.vault(true)).unwrap(), "Tandems");
+    answers(&Knowledge::open(&home.vault(true), &home.model()).unwrap(), "Tandems");
     assert!(!home.0.path().join("cache").exists());
 }
 
@@ -73,11 +73,11 @@ fn a_locked_deleted_or_unwritable_cache_is_survived() {
 fn many_may_open_and_ask_at_once() {
     let home = home();
     let vault = home.vault(false);
-    let shared = Knowledge::open(&home.vault(true)).unwrap();
+    let shared = Knowledge::open(&home.vault(true), &home.model()).unwrap();
     std::thread::scope(|scope| {
         for _ in 0..8 {
             scope.spawn(|| {
-                answers(&Knowledge::open(&vault).unwrap(), "Tandems are £45.");
+                answers(&Knowledge::open(&vault, &home.model()).unwrap(), "Tandems are £45.");
                 answers(&shared, "Tandems are £45.");
             });
         }

@@ -36,11 +36,16 @@ impl Home {
     }
 
     fn cache(&self) -> std::path::PathBuf {
-        self.vault(false).cache_file("knowledge-2.sqlite")
+        self.vault(false).cache_file("knowledge-3.sqlite")
+    }
+
+    /// It is empty: `make test-real` tests the encoder.
+    fn model(&self) -> std::path::PathBuf {
+        self.0.path().join("model")
     }
 
     fn open(&self) -> Knowledge {
-        Knowledge::open(&self.vault(false)).unwrap()
+        Knowledge::open(&self.vault(false), &self.model()).unwrap()
     }
 
     fn ask(&self, question: &str) -> Vec<Passage> {

@@ -37,7 +37,6 @@ fn the_right_passage_is_in_the_top_three() {
     }
 }
 
-/// Only the venue was never tuned to.
 #[test]
 fn so_it_is_for_other_businesses() {
     let random = || fastrand::Rng::with_seed(1);

@@ -17,18 +17,27 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 pub fn knowledge(random: &mut fastrand::Rng) {
-    let office = Office::new();
+    let mut office = Office::new();
+    let model = office.home().join("model");
+    office.set("EMPLOYEE_SEARCH_MODEL", model.display());
     shop::notes(random).iter().for_each(|(name, text)| office.write(name, text));
     settle(&office);
+    measure(&office, &model, "by words");
+    office.set("SSL_CERT_FILE", std::env::var("SSL_CERT_FILE").unwrap_or_default());
+    office.run("employee connect search");
+    measure(&office, &model, "by meaning");
+}
+
+fn measure(office: &Office, model: &std::path::Path, how: &str) {
     let (machine, cache) = (Machine::new("bench").unwrap(), office.home().join("search"));
     let options = Options { component: "bench", machine, cache: cache.clone(), dry_run: false };
     let vault = Vault::open(&office.path(""), options).unwrap();
-    let open = || Knowledge::open(&vault).unwrap();
-    let cold = median(5, || {
+    let open = || Knowledge::open(&vault, model).unwrap();
+    let cold = median(1, || {
         _ = fs::remove_dir_all(&cache);
         timed(open)
     });
-    println!("| Index 1,000 notes | {} | | | |", time(cold));
+    println!("| Index 1,000 notes {how} | {} | | | |", time(cold));
     println!("| Open their index, unchanged | {} | | | |", time(median(21, || timed(open))));
 
     let knowledge = open();

@@ -6,3 +6,7 @@ mod llama;
 mod mailpit;
 mod mcp;
 mod radicale;
+mod search;
+#[path = "../../../search/tests/search/shop/mod.rs"]
+#[allow(dead_code, reason = "only its helpers are used here")]
+mod shop;
