@@ -4,6 +4,7 @@ mod calendar;
 mod docx;
 mod limits;
 mod pdf;
+mod serial_date;
 mod table;
 mod text;
 mod unreadable;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Unreadable, limits, text};
+use crate::{Unreadable, limits, serial_date, text};
 
 /// The comma is first, and so loses a tie, because it also stands inside numbers.
 const SEPARATORS: [u8; 4] = *b",|;\t";
@@ -22,7 +22,7 @@ pub fn read(bytes: &[u8]) -> Result<String, Unreadable> {
         let line = match header_at {
             Some(header_at) if at == header_at => continue,
             Some(header_at) if at > header_at => labelled(&row, &sample[header_at]),
-            _ => filled(&row).collect::<Vec<_>>().join(" | "),
+            _ => unlabelled(&row),
         };
         output.extend([&line, "\n"]);
         if output.len() > limits::ENOUGH_BYTES {
@@ -72,10 +72,20 @@ fn header_position(rows: &[Row]) -> Option<usize> {
 fn labelled(row: &Row, header: &Row) -> String {
     let cells = row.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
     let cells = cells.map(|(at, cell)| match header.get(at).filter(|name| !name.is_empty()) {
-        Some(name) => format!("{name}: {cell}"),
+        Some(name) => format!("{name}: {}", value(name, cell)),
         None => cell.clone(),
     });
     cells.collect::<Vec<_>>().join("; ")
+}
+
+/// With no header, a cell's name may be the cell before it.
+fn unlabelled(row: &Row) -> String {
+    let names = [""].into_iter().chain(filled(row));
+    names.zip(filled(row)).map(|(name, cell)| value(name, cell)).collect::<Vec<_>>().join(" | ")
+}
+
+fn value(name: &str, cell: &str) -> String {
+    serial_date::spelled(name, cell).unwrap_or_else(|| cell.to_owned())
 }
 
 #[cfg(test)]
@@ -92,6 +102,16 @@ mod tests {
                 "Invoice 7\nAmount: £1,120.00; Due date: 2027-02-01\n"
             );
         }
+    }
+
+    #[test]
+    fn day_numbers_become_dates_only_under_a_dates_name() {
+        let table = b"Invoice,Amount due,Paid to date,Due,Payment date\n46391,46391,46391,46391,46392.75";
+        assert_eq!(
+            read(table).unwrap(),
+            "Invoice: 46391; Amount due: 46391; Paid to date: 46391; Due: 2027-01-04; Payment date: 2027-01-05\n"
+        );
+        assert_eq!(read(b"Due;46391,50\nDue date;46391").unwrap(), "Due | 46391,50\nDue date | 2027-01-04\n");
     }
 
     #[test]
