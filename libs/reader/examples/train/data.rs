@@ -22,7 +22,7 @@ pub struct Item {
     pub subject: String,
     pub text: String,
     pub class: usize,
-    pub writer: usize,
+    pub writer: String,
 }
 
 pub fn sentences(path: &Path) -> Outcome<Vec<Sentence>> {
@@ -41,13 +41,14 @@ pub fn items(folder: &Path) -> Outcome<Vec<Item>> {
     let mut files = fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<Outcome<Vec<_>>>()?;
     files.sort();
     let mut items = Vec::new();
-    for (writer, file) in files.iter().enumerate() {
-        for line in fs::read_to_string(file)?.lines() {
+    for file in files {
+        let writer = file.file_stem().unwrap_or_default().to_string_lossy();
+        for line in fs::read_to_string(&file)?.lines() {
             let item: Value = serde_json::from_str(line)?;
             let [subject, text] = ["subject", "text"].map(|key| item[key].as_str().unwrap_or("").to_owned());
             let class = LABELS.iter().position(|label| item["label"] == *label);
             let class = class.ok_or_else(|| format!("{}: unknown label in {line}", file.display()))?;
-            items.push(Item { subject, text, class, writer });
+            items.push(Item { subject, text, class, writer: writer.to_string() });
         }
     }
     Ok(items)

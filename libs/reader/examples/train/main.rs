@@ -20,41 +20,35 @@ fn main() -> Outcome<()> {
     let sentences = data::sentences(Path::new(&path))?;
     let items = data::items(&root.join("training/messages"))?;
     let ours = data::sentences(&root.join("training/asks.tsv"))?;
-    validate::asks(&sentences, &items, &ours);
-    validate::concerns(&sentences, &items, &ours);
-    let trained = Trained::on(&Vec::from_iter(&sentences), &Vec::from_iter(&items), &ours);
-    fs::write(root.join("models/asks.bin"), trained.asks.as_flattened())?;
-    fs::write(root.join("models/concerns.bin"), trained.concerns.as_flattened())?;
+    let (asks, concerns) = (fit_asks(sentences.iter(), &ours), fit_concerns(items.iter(), &sentences));
+    validate::asks(&sentences, &ours, &concerns);
+    validate::concerns(&items, &sentences, &asks);
+    fs::write(root.join("models/asks.bin"), asks.as_flattened())?;
+    fs::write(root.join("models/concerns.bin"), concerns.as_flattened())?;
     Ok(())
 }
 
-struct Trained {
-    asks: Vec<Weight>,
-    concerns: Vec<Weight>,
+fn models<'a>(asks: &'a [Weight], concerns: &'a [Weight]) -> Models<'a> {
+    Models {
+        asks: Network::new(ASKS, asks),
+        concerns: Network::new(CONCERNS, concerns),
+        thresholds: Thresholds::CHOSEN,
+    }
 }
 
-impl Trained {
-    fn on(sentences: &[&Sentence], items: &[&Item], ours: &[Sentence]) -> Self {
-        // Ours count twice: Parakweet Labs' have few customers' questions, such as "do you deliver?".
-        let asks = sentences.iter().copied().chain(ours).chain(ours).map(|sentence| Example {
-            parts: sentence_features(&sentence.text),
-            class: sentence.asks.into(),
-        });
-        let message = |subject, text, class| Example { parts: vec![message_features(subject, text)], class };
-        let concerns = items.iter().map(|item| message(&item.subject, &item.text, item.class));
-        // Without real mail as ordinary, whatever is unlike our writers' would look like fraud.
-        let background = sentences.iter().map(|sentence| message("", &sentence.text, 0));
-        Self {
-            asks: fit(ASKS, asks.collect()),
-            concerns: fit(CONCERNS, concerns.chain(background).collect()),
-        }
-    }
+fn fit_asks<'a>(sentences: impl Iterator<Item = &'a Sentence>, ours: &'a [Sentence]) -> Vec<Weight> {
+    // Ours count twice: Parakweet Labs' have few customers' questions, such as "do you deliver?".
+    let examples = sentences
+        .chain(ours)
+        .chain(ours)
+        .map(|sentence| Example { parts: sentence_features(&sentence.text), class: sentence.asks.into() });
+    fit(ASKS, examples.collect())
+}
 
-    fn models(&self, thresholds: Thresholds) -> Models<'_> {
-        Models {
-            asks: Network::new(ASKS, &self.asks),
-            concerns: Network::new(CONCERNS, &self.concerns),
-            thresholds,
-        }
-    }
+fn fit_concerns<'a>(items: impl Iterator<Item = &'a Item>, sentences: &[Sentence]) -> Vec<Weight> {
+    let message = |subject, text, class| Example { parts: vec![message_features(subject, text)], class };
+    let examples = items.map(|item| message(&item.subject, &item.text, item.class));
+    // Without real mail as ordinary, whatever is unlike our writers' would look like fraud.
+    let background = sentences.iter().map(|sentence| message("", &sentence.text, 0));
+    fit(CONCERNS, examples.chain(background).collect())
 }

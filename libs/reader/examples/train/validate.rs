@@ -1,21 +1,21 @@
 //! Scores whole readings of text that neither model was trained on.
 
 use chrono::NaiveDate;
-use reader::{Author, Medium, Message, Priority, Reading, model::Thresholds};
+use reader::{Author, Medium, Message, Priority, Reading, model::Weight};
 
 use crate::{
-    Trained,
     data::{FOLDS, Item, LABELS, Sentence},
+    fit_asks, fit_concerns, models,
 };
 
 /// Each sentence is a mail, and the answer is its `needs_action`.
-pub fn asks(sentences: &[Sentence], items: &[Item], ours: &[Sentence]) {
+pub fn asks(sentences: &[Sentence], ours: &[Sentence], concerns: &[Weight]) {
     let mut counts = [[0.0; 2]; 2];
     for fold in 0..FOLDS {
         let (held_out, rest): (Vec<_>, Vec<_>) = sentences.iter().partition(|sentence| sentence.fold == fold);
-        let trained = Trained::on(&rest, &Vec::from_iter(items), ours);
+        let asks = fit_asks(rest.into_iter(), ours);
         for sentence in held_out {
-            let reading = trained.models(Thresholds::CHOSEN).read(&mail("", &sentence.text));
+            let reading = models(&asks, concerns).read(&mail("", &sentence.text));
             counts[usize::from(sentence.asks)][usize::from(reading.needs_action)] += 1.0;
         }
     }
@@ -28,35 +28,20 @@ pub fn asks(sentences: &[Sentence], items: &[Item], ours: &[Sentence]) {
     );
 }
 
-pub fn concerns(sentences: &[Sentence], items: &[Item], ours: &[Sentence]) {
-    // Only what needs action is ranked, so the rules are given every message to rank.
-    let rules_alone = Thresholds {
-        ask: 0.0,
-        urgent: f32::INFINITY,
-        danger: f32::INFINITY,
-        unusual: f32::INFINITY,
-        ..Thresholds::CHOSEN
-    };
-    let mut trials = [("Rules alone", rules_alone, vec![]), ("Rules and model", Thresholds::CHOSEN, vec![])];
+/// Prints counts and never the misses, so that a writer can stay unread.
+pub fn concerns(items: &[Item], sentences: &[Sentence], asks: &[Weight]) {
     for held_out in items.chunk_by(|one, other| one.writer == other.writer) {
-        let rest = Vec::from_iter(items.iter().filter(|item| item.writer != held_out[0].writer));
-        let trained = Trained::on(&Vec::from_iter(sentences), &rest, ours);
-        for (_, thresholds, readings) in &mut trials {
-            let models = trained.models(*thresholds);
-            readings.extend(
-                held_out.iter().map(|item| (item.class, models.read(&mail(&item.subject, &item.text)))),
-            );
-        }
-    }
-    for (name, _, readings) in trials {
-        println!("{name}, each writer held out in turn:");
+        let writer = &held_out[0].writer;
+        let concerns = fit_concerns(items.iter().filter(|item| item.writer != *writer), sentences);
+        let models = models(asks, &concerns);
+        println!("With {writer} held out:");
         for (class, label) in LABELS.iter().enumerate() {
-            let count = |is: fn(&Reading) -> bool| {
-                readings.iter().filter(|read| read.0 == class && is(&read.1)).count()
-            };
+            let of_class = held_out.iter().filter(|item| item.class == class);
+            let readings = Vec::from_iter(of_class.map(|item| models.read(&mail(&item.subject, &item.text))));
+            let count = |is: fn(&Reading) -> bool| readings.iter().filter(|reading| is(reading)).count();
             println!(
                 "  {label}: of {}, {} urgent or high, {} warned of, {} needing action",
-                count(|_| true),
+                readings.len(),
                 count(|reading| reading.priority <= Priority::High),
                 count(|reading| !reading.warnings.is_empty()),
                 count(|reading| reading.needs_action),
