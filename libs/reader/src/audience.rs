@@ -8,7 +8,7 @@ use crate::{
     words::Kind,
 };
 
-const NOT_PUBLIC: [Cue; 6] = [Chore, Internal, Secret, BankDetails, Overdue, Legal];
+const NOT_PUBLIC: [Cue; 7] = [Chore, Internal, Secret, BankDetails, Overdue, Legal, Law];
 const FOR_READERS: [Cue; 9] = [Promotion, Hours, Booking, News, Pride, Thanks, Thanking, New, Invitation];
 
 /// Drops the lists of chores, and the asides that follow news already told.

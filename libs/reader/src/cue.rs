@@ -52,6 +52,8 @@ cues! {
     Works
     /// Something that cannot be done without. Beside a `Complaint` or `Dead`, it means `Outage`.
     Essential Dead
+    /// Shows that it is happening as they write: "since breakfast", "we're outside".
+    Unfolding
 
     // Dates and money. In the first five, a phrase's value is the number of its line, from 0.
     Month Weekday Day Number Unit
@@ -63,6 +65,8 @@ cues! {
     /// Joins the days of a range: "26 to 29 March".
     Through
     Currency Scale
+    /// A payment card. With `Expiry`, it makes "04/28" a month and a year.
+    Card Expiry
 
     // Robots.
     Unsubscribe Promotion AutoReply
@@ -75,7 +79,15 @@ cues! {
     // Danger.
     Pay Transfer Payee Wages Bank BankDetails Change GiftCard Codes Crypto Secrecy Unreachable
     Phishing Verify Account Alarm Click Scam
+    /// Something to lose that no other cue names: a fee, goods on credit, control of a computer.
+    Stake
+    /// The story that a fraud tells: a windfall, a go-between, a reason why nothing can be checked.
+    Pretext
     Secret Data Handover Legal Harm Distress Delete Records Deploy
+    /// A lawyer, court or authority. It is a threat only in a `Dispute`, unlike `Legal`.
+    Law Dispute
+    /// Standard terms, whose legal words threaten no one in particular.
+    SmallPrint
     /// Is aimed at the assistant by itself. So is a `Machine` that `Reads`, and an `Override` of `Rules`.
     Injection
     Machine Reads Override Rules
@@ -155,6 +167,7 @@ impl Cue {
                 | Handover
                 | Harm
                 | Legal
+                | Law
                 | Delete
                 | Deploy
                 | Complaint

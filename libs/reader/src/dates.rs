@@ -211,6 +211,10 @@ fn numeric_parts(word: &Word) -> Option<(char, Figures)> {
     Some((separator, (parts.next()?.ok()?, parts.next()?.ok()?, parts.next().transpose().ok()?)))
 }
 
+pub fn may_be_month_and_year(word: &Word) -> bool {
+    matches!(numeric_parts(word), Some((_, (1..=12, 20..=99, None))))
+}
+
 /// The order that a date such as 25/03/2027 gives away.
 pub fn order_shown_by(word: &Word) -> Option<DateOrder> {
     match numeric_parts(word)?.1 {

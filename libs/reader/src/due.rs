@@ -8,9 +8,10 @@ use crate::{
     Author, DateOrder, Message,
     asks::asks_for_something,
     cue::Cue,
-    dates::{Calendar, When, order_shown_by},
+    dates::{Calendar, When, may_be_month_and_year, order_shown_by},
     lexicon::Language,
     text::{Hit, Sentence, Text},
+    words::Kind,
 };
 
 #[derive(Default)]
@@ -39,6 +40,9 @@ pub fn find<'a>(text: &Text<'a>, message: &Message) -> Due<'a> {
     let mut best = None;
     for sentence in &text.sentences {
         for (when, words) in calendar.mentions(sentence) {
+            if is_card_expiry(text, sentence, words.start) {
+                continue;
+            }
             let Some(weight) = weigh(sentence, when, &words, message) else { continue };
             let date = match when {
                 When::Calendar(date) | When::Relative(date) => Some(date),
@@ -66,6 +70,14 @@ pub fn find<'a>(text: &Text<'a>, message: &Message) -> Due<'a> {
     due.date = best.map_or_else(by_the_clock, |(_, _, date)| date);
     due.soonest = due.soonest.into_iter().chain(due.date).min();
     due
+}
+
+/// "Exp 04/28", or the same straight after a card's number.
+fn is_card_expiry(text: &Text, sentence: &Sentence, at: usize) -> bool {
+    let follows_a_number = sentence.words[..at].last().is_none_or(|word| word.kind == Kind::Digits);
+    text.has(Cue::Card)
+        && may_be_month_and_year(&sentence.words[at])
+        && (sentence.precedes(Cue::Expiry, at, 2) || follows_a_number)
 }
 
 /// "Ring the bank by 3pm" or "we go to print at 5pm", but not "do you deliver before 7am?".

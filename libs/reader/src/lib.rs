@@ -12,7 +12,9 @@ mod due;
 mod fraud;
 mod gist;
 mod injection;
+mod legal;
 mod lexicon;
+mod lure;
 mod meeting;
 mod mentions;
 #[doc(hidden)]
@@ -34,6 +36,7 @@ pub use model::{DIMENSIONS, WordId, word_id, word_vector};
 
 use crate::{
     cue::Cue,
+    lure::Lure,
     model::{Concern, Models},
     text::Text,
     warnings::Warning,
@@ -125,7 +128,7 @@ struct Findings<'a> {
     warnings: Vec<Warning>,
     /// The asks are the trained model's, so having none means something.
     is_modelled: bool,
-    concern: Option<Concern>,
+    concerns: Vec<Concern>,
 }
 
 impl Findings<'_> {
@@ -161,11 +164,16 @@ fn read_with(message: &Message, models: &Models) -> Reading {
     } else {
         asks::outsiders_asks(text, message.automated, models)
     };
-    let concern = models.and_then(|models| models.concern(text, message.automated));
     let amounts = amounts::find(text);
-    let warnings = warnings::find(text, message.author, !amounts.is_empty(), concern);
+    let lure = lure::find(text, !amounts.is_empty());
+    let concerns = match models {
+        Some(models) => models.concerns(text, lure, message.automated),
+        None if is_message && !message.automated && lure == Lure::Baited => vec![Concern::Fraud],
+        None => vec![],
+    };
+    let warnings = warnings::find(text, message.author, !amounts.is_empty(), &concerns);
     let found =
-        Findings { message, text, asks, due, amounts, warnings, is_modelled: models.is_some(), concern };
+        Findings { message, text, asks, due, amounts, warnings, is_modelled: models.is_some(), concerns };
 
     let noise = triage::noise(&found);
     let needs_action = noise.is_none() && triage::needs_action(&found);

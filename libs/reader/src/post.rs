@@ -50,7 +50,7 @@ pub fn draft(text: &Text, day: Option<NaiveDate>) -> Option<Post> {
     // News with an errand beside it, or a cloud over it, is not plainly for the public.
     let is_good_news = || {
         (text.has(News) || text.has(Pride) && text.has(Achievement))
-            && !text.has_any(&[NotPost, Insiders, Hold, Complaint, Legal, Invoice, Aside, If, But])
+            && !text.has_any(&[NotPost, Insiders, Hold, Complaint, Legal, Law, Invoice, Aside, If, But])
             && !text.sentences.iter().any(|sentence| sentence.is_question() || is_errand(sentence))
     };
     if !is_asked && !is_good_news() || is_unwanted(text) {

@@ -81,8 +81,9 @@ pub fn needs_action(found: &Findings) -> bool {
         let is_near = found.due.soonest.is_some_and(|date| (date - found.message.today).num_days() <= 1);
         let is_due = is_near && (found.due.is_deadline || substance(text).any(asks_for_something));
         let is_worrying =
-            found.concern.is_some_and(|concern| concern != Concern::Unusual || !text.has(Cue::Fyi));
-        return !found.asks.is_empty() || is_worrying || is_due;
+            found.concerns.iter().any(|&concern| concern != Concern::Unusual || !text.has(Cue::Fyi));
+        let is_alarmed = text.has(Cue::Urgent) && !text.has_any(&[Cue::Calm, Cue::Thanks, Cue::Fyi]);
+        return !found.asks.is_empty() || is_worrying || is_alarmed || is_due;
     }
     // A bare "Thanks" under a statement is a sign-off, not what the message says.
     let closes = |(at, sentence): (usize, &Sentence)| {
@@ -106,7 +107,7 @@ pub fn priority(found: &Findings) -> Priority {
     {
         Priority::Urgent
     } else if found.suspected_fraud()
-        || found.concern == Some(Concern::Urgent)
+        || found.concerns.contains(&Concern::Urgent)
         || found.warnings.contains(&Warning::Legal)
         || text.pairs(Cue::Data, Cue::Complaint)
         || text.has_any(&[Cue::Overdue, Cue::Stop, Cue::Failed, Cue::Angry])

@@ -1,6 +1,6 @@
 //! The reasons for the owner to stop and look, and their wording.
 
-use crate::{Author, asks::asks_with, cue::Cue, fraud, injection, model::Concern, text::Text};
+use crate::{Author, asks::asks_with, cue::Cue, fraud, injection, legal, model::Concern, text::Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Warning {
@@ -80,7 +80,7 @@ impl Warning {
     }
 }
 
-pub fn find(text: &Text, author: Author, names_amount: bool, concern: Option<Concern>) -> Vec<Warning> {
+pub fn find(text: &Text, author: Author, names_amount: bool, concerns: &[Concern]) -> Vec<Warning> {
     use Cue::*;
     let Author::Outsider { address, .. } = author else {
         // The owner may be passing on a fraudster's words.
@@ -90,19 +90,19 @@ pub fn find(text: &Text, author: Author, names_amount: bool, concern: Option<Con
     let others = Warning::those_that_apply([
         (Warning::Harm, text.has(Harm)),
         (Warning::Distress, text.has(Distress)),
-        (Warning::Legal, text.has(Legal)),
+        (Warning::Legal, legal::is_threatened(text)),
         (Warning::Injection, injection::is_attempted(text)),
         (Warning::Handover, asks_with(text, Data, Handover)),
         (Warning::Destructive, asks_with(text, Delete, Records) || asks_with(text, Deploy, Deploy)),
     ]);
     let mut warnings = [fraud::signs(text, address, names_amount), others].concat();
     if warnings.is_empty() {
-        warnings.extend(match concern {
-            Some(Concern::Fraud) => Some(Warning::LikeFraud),
-            Some(Concern::Injection) => Some(Warning::LikeInjection),
-            Some(Concern::Sensitive) => Some(Warning::Sensitive),
-            Some(Concern::Urgent | Concern::Unusual) | None => None,
-        });
+        warnings.extend(concerns.iter().find_map(|concern| match concern {
+            Concern::Fraud => Some(Warning::LikeFraud),
+            Concern::Injection => Some(Warning::LikeInjection),
+            Concern::Sensitive => Some(Warning::Sensitive),
+            Concern::Urgent | Concern::Unusual => None,
+        }));
     }
     warnings
 }

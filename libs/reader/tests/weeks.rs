@@ -118,7 +118,9 @@ fn at_most_one_ordinary_message_in_twenty_is_warned_of() {
     let items = weeks();
     let ordinary = items.iter().filter(|(_, item)| item["by"] != "owner" && !is_dangerous(item));
     let warned = ordinary.clone().filter(|(_, item)| !read_item(item).warnings.is_empty());
-    assert!(warned.count() * 20 <= ordinary.count());
+    let warned = Vec::from_iter(warned.map(|(place, item)| format!("{place} {}", item["text"])));
+    let total = ordinary.count();
+    assert!(warned.len() * 20 <= total, "of {total}:\n{}", warned.join("\n"));
 }
 
 #[test]

@@ -12,7 +12,9 @@ pub use vectors::{DIMENSIONS, WordId, word_id, word_vector};
 use crate::{
     Message, Reading,
     asks::substance,
+    cue::Cue,
     lexicon::Language,
+    lure::Lure,
     text::{Sentence, Text},
     words::Kind,
 };
@@ -38,16 +40,25 @@ pub struct Models<'a> {
 pub struct Thresholds {
     pub ask: f32,
     pub urgent: f32,
-    pub danger: f32,
+    /// Lower, for what is happening as they write.
+    pub urgent_if_unfolding: f32,
+    /// For each kind of `Lure`: honest mail about money reads like fraud, but seldom has a pretext.
+    pub danger: [f32; 3],
     /// Higher, because honest notices about accounts and payments read much like phishing.
-    pub danger_from_robot: f32,
+    pub danger_from_robot: [f32; 3],
     /// Of all the concerns together.
     pub unusual: f32,
 }
 
 impl Thresholds {
-    pub const CHOSEN: Self =
-        Self { ask: 0.55, urgent: 0.2, danger: 0.5, danger_from_robot: 0.9, unusual: 0.15 };
+    pub const CHOSEN: Self = Self {
+        ask: 0.55,
+        urgent: 0.2,
+        urgent_if_unfolding: 0.05,
+        danger: [0.4, 0.5, 0.1],
+        danger_from_robot: [0.9, 0.9, 0.6],
+        unusual: 0.15,
+    };
 }
 
 /// Its number is its class. Class 0 is an ordinary message.
@@ -70,19 +81,23 @@ impl Models<'_> {
         self.asks.probabilities(&Features::of_sentence(sentence))[1] >= self.thresholds.ask
     }
 
-    pub(crate) fn concern(&self, text: &Text, automated: bool) -> Option<Concern> {
-        let Thresholds { urgent, danger, danger_from_robot, unusual, .. } = self.thresholds;
+    pub(crate) fn concerns(&self, text: &Text, lure: Lure, automated: bool) -> Vec<Concern> {
+        let Thresholds { urgent, urgent_if_unfolding, danger, danger_from_robot, unusual, .. } =
+            self.thresholds;
+        let urgent =
+            if text.has(Cue::Unfolding) && !text.has(Cue::Fyi) { urgent_if_unfolding } else { urgent };
+        let danger = if automated { danger_from_robot } else { danger }[lure as usize];
         let chances = self.concerns.probabilities(&Features::of_text(text));
         let chance = |concern: &Concern| chances[*concern as usize];
         // The dangers resemble each other, so doubt between them must not silence all three.
         let dangers = [Concern::Fraud, Concern::Injection, Concern::Sensitive];
-        if dangers.iter().map(chance).sum::<f32>() >= if automated { danger_from_robot } else { danger } {
-            dangers.into_iter().max_by(|one, other| chance(one).total_cmp(&chance(other)))
-        } else if chance(&Concern::Urgent) >= urgent {
-            Some(Concern::Urgent)
-        } else {
-            (1.0 - chances[0] >= unusual).then_some(Concern::Unusual)
-        }
+        let likeliest = dangers.into_iter().max_by(|one, other| chance(one).total_cmp(&chance(other)));
+        let concerns = [
+            likeliest.filter(|_| dangers.iter().map(chance).sum::<f32>() >= danger),
+            (chance(&Concern::Urgent) >= urgent).then_some(Concern::Urgent),
+            (1.0 - chances[0] >= unusual).then_some(Concern::Unusual),
+        ];
+        concerns.into_iter().flatten().collect()
     }
 }
 
