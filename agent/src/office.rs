@@ -16,7 +16,7 @@ pub struct Office<'a> {
     pub vault: &'a Vault,
     pub settings: &'a Settings,
     pub handbook: Handbook,
-    pub zone: chrono_tz::Tz,
+    pub zone: vault_core::Tz,
     pub today: NaiveDate,
     pub own_addresses: Vec<String>,
     pub max_task_chars: usize,

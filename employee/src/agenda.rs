@@ -2,9 +2,9 @@
 
 use calendar::{Agenda, Occurrence};
 use chrono::{Datelike, Days, NaiveDate, TimeDelta};
-use chrono_tz::Tz;
 use runner::{Context, Error, Result};
 use serde_json::{Value, json};
+use vault_core::Tz;
 use vault_core::notes::Handbook;
 use vault_core::text;
 use vault_core::time::{self, Time, When};

@@ -17,9 +17,11 @@ pub mod system;
 pub mod text;
 pub mod time;
 mod vault;
+mod zone;
 
 pub use error::{At, Error, Fault, Result};
 pub use layout::{Folder, Machine};
 pub use place::Place;
 pub use store::{Batch, Found, Stamp};
 pub use vault::{Lock, Options, Vault};
+pub use zone::Tz;

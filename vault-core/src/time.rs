@@ -1,10 +1,10 @@
 //! How times are written in the vault and read from the owner.
 
+use crate::Tz;
 use chrono::{
     DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, SubsecRound, TimeDelta, Utc,
     Weekday,
 };
-use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 pub type Time = DateTime<Utc>;
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn local_times_follow_the_owners_zone_across_a_clock_change() {
-        let start = |text| iso(when(text).unwrap().start(Tz::Europe__Berlin));
+        let start = |text| iso(when(text).unwrap().start(Tz::named("Europe/Berlin").unwrap()));
         assert_eq!(start("2027-01-04 09:00"), "2027-01-04T08:00:00Z");
         assert_eq!(start("2027-03-28 02:30"), "2027-03-28T01:30:00Z");
         assert_eq!(iso(when("2027-01-04").unwrap().end(Tz::UTC)), "2027-01-05T00:00:00Z");

@@ -3,24 +3,24 @@
 use crate::office::Office;
 use calendar::Span;
 use chrono::{Datelike, Days, NaiveDate, NaiveTime, TimeDelta, Timelike};
-use chrono_tz::{TZ_VARIANTS, Tz};
 use regex::{Captures, Regex, RegexBuilder};
 use std::sync::LazyLock;
+use vault_core::Tz;
 use vault_core::text::has_phrase;
 use vault_core::time::When;
 
 const USUAL_LENGTH: TimeDelta = TimeDelta::hours(1);
-const ABBREVIATIONS: [(&str, Tz); 10] = [
-    ("ET EST EDT Eastern", Tz::America__New_York),
-    ("CT CST CDT Central", Tz::America__Chicago),
-    ("MT MST MDT Mountain", Tz::America__Denver),
-    ("PT PST PDT Pacific", Tz::America__Los_Angeles),
-    ("UTC GMT", Tz::UTC),
-    ("BST UK", Tz::Europe__London),
-    ("CET CEST", Tz::Europe__Berlin),
-    ("PKT", Tz::Asia__Karachi),
-    ("JST", Tz::Asia__Tokyo),
-    ("AEST AEDT", Tz::Australia__Sydney),
+const ABBREVIATIONS: [(&str, &str); 10] = [
+    ("ET EST EDT Eastern", "America/New_York"),
+    ("CT CST CDT Central", "America/Chicago"),
+    ("MT MST MDT Mountain", "America/Denver"),
+    ("PT PST PDT Pacific", "America/Los_Angeles"),
+    ("UTC GMT", "UTC"),
+    ("BST UK", "Europe/London"),
+    ("CET CEST", "Europe/Berlin"),
+    ("PKT", "Asia/Karachi"),
+    ("JST", "Asia/Tokyo"),
+    ("AEST AEDT", "Australia/Sydney"),
 ];
 
 pub fn pattern(source: &str) -> Regex {
@@ -177,7 +177,7 @@ fn zone(words: &str, owners: Tz) -> Option<Tz> {
     let is_abbreviation = |word: &str| {
         word.len() > 2
             && ABBREVIATIONS.iter().any(|(names, zone)| {
-                *zone != owners && word.ends_with('T') && names.split(' ').any(|name| name == word)
+                *zone != owners.name() && word.ends_with('T') && names.split(' ').any(|name| name == word)
             })
     };
     let unmarked = (!words.split(|c: char| !c.is_alphabetic()).any(is_abbreviation)).then_some(owners);
@@ -187,13 +187,14 @@ fn zone(words: &str, owners: Tz) -> Option<Tz> {
     };
     let name = after.name("place").or(after.name("word"))?.as_str();
     let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
-    let abbreviated = ABBREVIATIONS.iter().find(|(names, _)| is_named(names)).map(|(_, zone)| *zone);
+    let abbreviated =
+        ABBREVIATIONS.iter().find(|(names, _)| is_named(names)).and_then(|(_, zone)| Tz::named(zone));
     let city = format!("/{}", name.to_lowercase().replace(' ', "_"));
     let looks_like_one = name.len() <= 4 && name.ends_with('T') && name == name.to_uppercase();
     match (abbreviated, after.name("place")) {
         (Some(zone), _) => after.name("offset").is_none().then_some(zone),
         (None, Some(_)) if is_named("your") => Some(owners),
-        (None, Some(_)) => TZ_VARIANTS.into_iter().find(|zone| zone.name().to_lowercase().ends_with(&city)),
+        (None, Some(_)) => Tz::all().find(|zone| zone.name().to_lowercase().ends_with(&city)),
         (None, None) => unmarked.filter(|_| !looks_like_one),
     }
 }

@@ -3,9 +3,9 @@
 use crate::PASSWORD;
 use base64::Engine;
 use calendar::{Occurrence, Span};
-use chrono_tz::Tz;
 use runner::{Endpoint, Result, Secret, Settings};
 use ureq::http::Request;
+use vault_core::Tz;
 use vault_core::hash;
 use vault_core::sending::{Scope, Trouble};
 

@@ -1,12 +1,12 @@
 //! One Google calendar, signed in with a Gmail token that has the `calendar.events` scope.
 
 use calendar::{Occurrence, Span};
-use chrono_tz::Tz;
 use mailbox::gmail::{Answer, TOKEN, Token};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use runner::{Endpoint, Result, Settings};
 use serde_json::Value;
 use ureq::http::Response;
+use vault_core::Tz;
 use vault_core::notes::Mailbox;
 use vault_core::sending::{Scope, Trouble};
 use vault_core::text;

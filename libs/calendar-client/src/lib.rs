@@ -7,8 +7,8 @@ pub use caldav::CalDav;
 pub use google::Google;
 
 use calendar::{Occurrence, Span};
-use chrono_tz::Tz;
 use runner::{Endpoint, RemoteCalendar, Result, Settings};
+use vault_core::Tz;
 use vault_core::sending::Trouble;
 use vault_core::time;
 

@@ -1,8 +1,8 @@
 //! All of a vault's calendars as one.
 
 use crate::{Occurrence, Span, mirror, read};
-use chrono_tz::Tz;
 use runner::{Error, Result, Settings};
+use vault_core::Tz;
 use vault_core::moves::calendars::FOLDER;
 use vault_core::{Vault, text};
 

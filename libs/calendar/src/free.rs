@@ -2,7 +2,7 @@
 
 use crate::{Span, overlap};
 use chrono::{Datelike, NaiveDate, TimeDelta};
-use chrono_tz::Tz;
+use vault_core::Tz;
 use vault_core::notes::Handbook;
 use vault_core::time::When;
 

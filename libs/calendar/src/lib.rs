@@ -13,7 +13,7 @@ pub use free::{free_slots, is_working_time};
 pub use read::read;
 pub use write::{invitation, listing};
 
-use chrono_tz::Tz;
+use vault_core::Tz;
 use vault_core::notes::Meeting;
 use vault_core::time::{Time, When};
 

@@ -3,15 +3,14 @@
 use crate::zones::{Zone, Zones};
 use crate::{Occurrence, Span, overlap, recurrence};
 use calcard::common::PartialDateTime;
-use calcard::common::timezone::Tz as Known;
 use calcard::icalendar::{
     ICalendar, ICalendarComponent as Component, ICalendarEntry, ICalendarParameterName, ICalendarPeriod,
     ICalendarProperty as Property, ICalendarStatus, ICalendarTransparency, ICalendarValue as Value,
 };
 use calcard::{Entry, Parser};
 use chrono::{NaiveDateTime, TimeDelta};
-use chrono_tz::Tz;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use vault_core::Tz;
 use vault_core::text;
 use vault_core::time::Time;
 
@@ -210,7 +209,7 @@ impl<'c> Reader<'c> {
         let is_day = time.is_some_and(|time| time.hour.is_none());
         let zone = match (written.offset, entry.tz_id()) {
             _ if is_day => self.zones.owners.clone(),
-            (Some(offset), _) => Zone::Known(Known::Fixed(offset)),
+            (Some(offset), _) => Zone::Fixed(offset),
             (None, Some(id)) => self.zones.named(id)?,
             (None, None) => floating.clone(),
         };

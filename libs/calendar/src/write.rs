@@ -6,7 +6,7 @@ use calcard::icalendar::{
     ICalendar, ICalendarComponent as Component, ICalendarComponentType, ICalendarEntry, ICalendarParameter,
     ICalendarProperty as Property, ICalendarTransparency, ICalendarValueType, Uri,
 };
-use chrono_tz::Tz;
+use vault_core::Tz;
 use vault_core::hash;
 use vault_core::notes::{Address, Meeting};
 use vault_core::time::{self, Time};

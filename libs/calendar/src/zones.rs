@@ -3,24 +3,26 @@
 use crate::recurrence;
 use calcard::common::timezone::Tz as Known;
 use calcard::icalendar::{ICalendar, ICalendarComponent, ICalendarProperty as Property};
-use chrono::{NaiveDateTime, Offset, TimeDelta, TimeZone};
+use chrono::{FixedOffset, NaiveDateTime, Offset, TimeDelta, TimeZone};
 use std::collections::HashMap;
 use std::rc::Rc;
+use vault_core::Tz;
 use vault_core::time::Time;
 
 #[derive(Clone)]
 pub enum Zone {
-    Known(Known),
+    Iana(Tz),
+    Fixed(FixedOffset),
     /// Each change of the clock, in UTC and in order, with the offset from then on. Never empty.
     Own(Rc<[(NaiveDateTime, TimeDelta)]>),
 }
 
 impl Zone {
     fn offset(&self, utc: NaiveDateTime) -> TimeDelta {
+        let ahead = |offset: FixedOffset| TimeDelta::seconds(offset.local_minus_utc().into());
         match self {
-            Self::Known(zone) => {
-                TimeDelta::seconds(zone.offset_from_utc_datetime(&utc).fix().local_minus_utc().into())
-            }
+            Self::Iana(zone) => ahead(zone.offset_from_utc_datetime(&utc).fix()),
+            Self::Fixed(offset) => ahead(*offset),
             Self::Own(changes) => changes[changes.partition_point(|(at, _)| *at <= utc).saturating_sub(1)].1,
         }
     }
@@ -44,21 +46,22 @@ pub struct Zones {
 
 impl Zones {
     /// The file's own rules are worked out until `last`.
-    pub fn of(calendar: &ICalendar, owners: chrono_tz::Tz, last: NaiveDateTime) -> Self {
+    pub fn of(calendar: &ICalendar, owners: Tz, last: NaiveDateTime) -> Self {
         let define = |zone: &ICalendarComponent| {
             let id = zone.property(&Property::Tzid)?.values.first()?.as_text()?;
-            let iana = id.parse().ok().map(|known| Zone::Known(Known::Tz(known)));
+            let iana = Tz::named(id).map(Zone::Iana);
             Some((plain(id), iana.or_else(|| own_rules(calendar, zone, last))?))
         };
-        Self {
-            owners: Zone::Known(Known::Tz(owners)),
-            defined: calendar.timezones().filter_map(define).collect(),
-        }
+        Self { owners: Zone::Iana(owners), defined: calendar.timezones().filter_map(define).collect() }
     }
 
     pub fn named(&self, id: &str) -> Result<Zone, String> {
-        let iana = chrono_tz::Tz::from_str_insensitive(id).ok().map(Known::Tz);
-        let known = || iana.or_else(|| id.parse().ok()).filter(|zone| !zone.is_floating()).map(Zone::Known);
+        let other_name = || match id.parse().ok()? {
+            Known::Tz(zone) => Tz::named(zone.name()).map(Zone::Iana),
+            Known::Fixed(offset) => Some(Zone::Fixed(offset)),
+            Known::Floating => None,
+        };
+        let known = || Tz::named(id).map(Zone::Iana).or_else(other_name);
         self.defined.get(&plain(id)).cloned().or_else(known).ok_or(format!("its time zone {id} is unknown"))
     }
 }

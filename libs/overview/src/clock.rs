@@ -1,5 +1,5 @@
 use chrono::NaiveDate;
-use chrono_tz::Tz;
+use vault_core::Tz;
 use vault_core::notes::Handbook;
 use vault_core::time::{self, Time, When};
 

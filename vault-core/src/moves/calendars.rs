@@ -1,10 +1,10 @@
 //! What the product writes in `Calendars/`: the copy of a remote calendar, and the local store's events.
 
+use crate::Tz;
 use crate::log::Event;
 use crate::notes::Meeting;
 use crate::time::{self, When};
 use crate::{Batch, Result, Vault};
-use chrono_tz::Tz;
 use serde_json::{Value, json};
 
 pub const FOLDER: &str = "Calendars";

@@ -1,7 +1,7 @@
 use super::{Address, front_matter};
+use crate::Tz;
 use crate::{Error, Result, Vault, money, text};
 use chrono::{Datelike, Weekday};
-use chrono_tz::Tz;
 use serde::{Deserialize, Deserializer, de};
 
 /// The owner's business rules, and the prose that guides the model.
@@ -64,8 +64,7 @@ impl TryFrom<String> for DateOrder {
 fn zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Tz>, D::Error> {
     let name = Option::<String>::deserialize(deserializer)?.filter(|name| !name.trim().is_empty());
     let unknown = |name| de::Error::custom(format!("\"{name}\" is not a time zone such as Europe/London"));
-    name.map(|name| Tz::from_str_insensitive(&name.trim().replace(' ', "_")).map_err(|_| unknown(name)))
-        .transpose()
+    name.map(|name| Tz::named(&name.trim().replace(' ', "_")).ok_or_else(|| unknown(name))).transpose()
 }
 
 /// A list of things that hold no spaces, however it is separated, in lower case.
@@ -145,7 +144,7 @@ impl Handbook {
 
     /// The handbook's zone, else this computer's.
     pub fn zone(&self) -> Tz {
-        let local = || std::env::var("TZ").or_else(|_| iana_time_zone::get_timezone()).ok()?.parse().ok();
+        let local = || Tz::named(&std::env::var("TZ").or_else(|_| iana_time_zone::get_timezone()).ok()?);
         self.time_zone.or_else(local).unwrap_or(Tz::UTC)
     }
 
@@ -212,7 +211,7 @@ mod tests {
             "\n---\nTime Zone: asia/karachi\nsends-per-hour:5\nname:\nversion: 1\n---\nBe kind.",
         );
         let handbook = handbook.unwrap();
-        assert_eq!((handbook.zone(), handbook.sends_per_hour()), (Tz::Asia__Karachi, 5));
+        assert_eq!((handbook.zone(), handbook.sends_per_hour()), (Tz::named("Asia/Karachi").unwrap(), 5));
         assert_eq!((handbook.name, &*handbook.prose), (None, "Be kind."));
     }
 

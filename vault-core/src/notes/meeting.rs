@@ -26,7 +26,7 @@ impl Meeting {
         if std::mem::discriminant(&start) != std::mem::discriminant(&end) {
             Err("Its `start` and `end` are written in different ways. Give both as days, or both as times."
                 .into())
-        } else if end.end(chrono_tz::UTC) <= start.utc() {
+        } else if end.end(crate::Tz::UTC) <= start.utc() {
             Err("It ends before it starts. Mend `end`.".into())
         } else {
             Ok((start, end))

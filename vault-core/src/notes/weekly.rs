@@ -1,6 +1,6 @@
+use crate::Tz;
 use crate::time::{Time, When};
 use chrono::{Datelike, Days, NaiveTime, Weekday};
-use chrono_tz::Tz;
 use serde::Deserialize;
 
 /// A time in each week, such as `monday 09:00`, or `off`.
@@ -49,7 +49,9 @@ mod tests {
     #[test]
     fn e1_nine_on_monday_is_local_on_both_sides_of_a_clock_change() {
         let latest = |now: &str| {
-            crate::time::iso(Weekly::default().latest(now.parse().unwrap(), Tz::Europe__Berlin).unwrap())
+            crate::time::iso(
+                Weekly::default().latest(now.parse().unwrap(), Tz::named("Europe/Berlin").unwrap()).unwrap(),
+            )
         };
         assert_eq!(latest("2027-03-29T06:59:59Z"), "2027-03-22T08:00:00Z");
         assert_eq!(latest("2027-03-29T07:00:00Z"), "2027-03-29T07:00:00Z");

@@ -1,9 +1,9 @@
 //! What a connector is given, and what it must say.
 
 use super::{Live, Route};
+use crate::Tz;
 use crate::notes::{Action, Letter, Meeting};
 use crate::{Error, Fault, Vault, moves};
-use chrono_tz::Tz;
 
 /// An action that the owner approved, whose intent this process has made durable. It is good for one try.
 pub struct Approved<'d> {

@@ -1,12 +1,12 @@
 //! When an approval does not hold, and the way back to the owner.
 
 use super::{Approval, Sealed};
+use crate::Tz;
 use crate::log::{Event, Register};
 use crate::notes::{Action, Item, Kind, Letter, Status, front_matter};
 use crate::time::{self, Time};
 use crate::{Batch, Folder, Found, Result, Vault, names, text};
 use chrono::TimeDelta;
-use chrono_tz::Tz;
 use serde_json::json;
 
 const LATENESS: TimeDelta = TimeDelta::hours(2);

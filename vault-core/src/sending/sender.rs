@@ -8,10 +8,10 @@ use super::{
     Approval, Approved, Attempt, Carrier, Fate, Live, Outcome, Receipt, Repeat, Route, Scope, Sealed, State,
     Wait,
 };
+use crate::Tz;
 use crate::notes::Status;
 use crate::store::Writer;
 use crate::{Batch, Error, Found, Result, Vault, text, time};
-use chrono_tz::Tz;
 use std::collections::HashMap;
 
 /// Past this many in a pass, a failing server would leave the owner every waiting draft to check.
