@@ -16,8 +16,6 @@ const SYNC: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It may leave a file that is still being written.
-    Watcher,
     Agent,
     Sender,
     /// Runs a moment after any other job has done something.
@@ -47,7 +45,7 @@ pub fn all(context: &Context, vault: &Vault, options: &Orchestrator) -> Result<V
         every: rescan,
         role,
     };
-    let mut inbox = job("watcher-inbox", &[], Role::Watcher, &[Folder::Inbox.name()]);
+    let mut inbox = job("watcher-inbox", &[], Role::Plain, &[Folder::Inbox.name()]);
     inbox
         .arguments
         .extend(options.drop_folder.iter().map(|folder| format!("--drop-folder={}", folder.display())));
@@ -60,9 +58,9 @@ pub fn all(context: &Context, vault: &Vault, options: &Orchestrator) -> Result<V
     );
     let mut jobs = vec![
         inbox,
-        job("watcher-manual", &[], Role::Watcher, &["manual_input.txt"]),
-        job("watcher-whatsapp", &[], Role::Watcher, &["whatsapp_input.txt"]),
-        job("watcher-linkedin", &[], Role::Watcher, &["linkedin_input.txt"]),
+        job("watcher-manual", &[], Role::Plain, &["manual_input.txt"]),
+        job("watcher-whatsapp", &[], Role::Plain, &["whatsapp_input.txt"]),
+        job("watcher-linkedin", &[], Role::Plain, &["linkedin_input.txt"]),
         job("agent", &[], Role::Agent, &[Folder::NeedsAction.name(), Handbook::FILE]),
         job(
             "post-approved",

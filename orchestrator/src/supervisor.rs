@@ -91,7 +91,12 @@ pub fn run(context: &Context, options: &Orchestrator) -> Result<()> {
         model_tried: never,
         briefing: None,
     };
+    let mut beaten = never;
     loop {
+        if !beaten.elapsed().is_ok_and(|since| since < TICK) {
+            Beat::record(&vault, "orchestrator", None);
+            beaten = SystemTime::now();
+        }
         let wait = supervisor.start_due();
         supervisor.alerts.warn_of_expiry(&vault, report, context.settings.expiry_warning());
         report.flush();
@@ -142,7 +147,6 @@ impl Supervisor<'_> {
             .args(self.vault.dry_run().then_some("--dry-run"));
         match job.role {
             Role::Briefing => {
-                Beat::record(self.vault, "orchestrator", None);
                 // Reading the schedule costs next to nothing, and the agent reports a broken handbook.
                 (*next, self.briefing) =
                     (now + job.every.min(TICK), runner::briefing::due(self.vault).unwrap_or_default());
@@ -194,21 +198,16 @@ impl Supervisor<'_> {
 
     fn hear(&mut self, index: usize, said: Said) {
         let (now, role) = (SystemTime::now(), self.states[index].job.role);
-        match &said {
-            Said::Object(object)
-                if let Some(until) =
-                    object["until"].as_str().and_then(|until| until.parse::<Time>().ok()) =>
-            {
-                self.wake(index, until.into())
-            }
-            Said::Remark(remark) if role == Role::Watcher && remark.ends_with("a later pass takes it.") => {
-                self.wake(index, now + 2 * SETTLE)
-            }
-            _ => {}
+        if let Said::Object(object) = &said
+            && let Some(until) = object["until"].as_str().and_then(|until| until.parse::<Time>().ok())
+        {
+            self.wake(index, until.into());
         }
         let State { job, said: [this_run, last_run], .. } = &mut self.states[index];
         let line = match &said {
-            Said::Object(object) if object["event"] == "blocked" => return,
+            Said::Object(object) if matches!(object["event"].as_str(), Some("blocked" | "postponed")) => {
+                return;
+            }
             Said::Object(object) => describe(job.program, object),
             Said::Remark(remark) => remark.clone(),
         };

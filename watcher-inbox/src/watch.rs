@@ -101,7 +101,7 @@ impl Pass<'_> {
             }
         }
         if let Some(why) = waits {
-            self.report.remark(format!("{source} {why}; a later pass takes it."));
+            self.report.postpone(&source, why);
         }
         Ok(())
     }

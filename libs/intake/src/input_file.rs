@@ -59,7 +59,7 @@ impl InputFile {
         if vault.path(&name).symlink_metadata().is_ok_and(|metadata| metadata.len() > 0) {
             let _role = vault.take_role(Folder::Inbox)?;
             if let Some(why) = self.empty(&vault, &mut run, &name)? {
-                context.report.remark(format!("{name} {why}; a later pass takes it."));
+                context.report.postpone(&name, why);
             }
         }
         run.finish()

@@ -2,12 +2,13 @@
 
 use crate::Error;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 use vault_core::{Fault, text};
 
 pub struct Report {
@@ -112,6 +113,15 @@ impl Report {
         match &self.state().bar {
             Some(bar) => bar.suspend(write),
             None => write(),
+        }
+    }
+
+    /// Input that is not ready. The object tells the orchestrator when to come back.
+    pub fn postpone(&self, source: &str, why: &str) {
+        self.remark(format_args!("{source} {why}; a later pass takes it."));
+        if self.json && std::env::var_os(crate::SUPERVISED).is_some() {
+            let until = vault_core::time::exact() + Duration::from_secs(2);
+            self.print(&json!({"event": "postponed", "until": until}).to_string());
         }
     }
 

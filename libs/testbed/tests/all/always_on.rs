@@ -162,3 +162,35 @@ fn a_service_is_installed_checked_without_the_shells_settings_and_removed() {
     office.shell("employee service install --cron | head -1 | cut -d ' ' -f 6- | sh");
     assert!(office.has("Plans/a_Plan.md"));
 }
+
+#[test]
+fn a_folder_made_afresh_and_a_file_left_open_need_no_timer_and_a_kill_shows() {
+    let office = Office::new();
+    let mut orchestrator = office.serve(ON_EVENTS);
+    office.hears("Watching");
+    office.shell("rm -r vault/Inbox; mkdir vault/Inbox; sleep 0.5; echo Call the bank. > vault/Inbox/a.md");
+    wait_until("the new folder is watched", || office.has("Plans/a_Plan.md"));
+    office.shell(": > vault/Inbox/b.md; sleep 0.5; echo Call the miller. > vault/Inbox/b.md");
+    wait_until("the file has rested", || office.has("Plans/b_Plan.md"));
+    orchestrator.0.kill().unwrap();
+    office.ok("env EMPLOYEE_CLOCK_AHEAD=90 dashboard");
+    assert!(office.read("Dashboard.md").contains("**orchestrator** is dead"));
+}
+
+#[test]
+fn a_briefing_that_is_due_is_written_once() {
+    let mut office = Office::new();
+    office.set("EMPLOYEE_CLOCK_AHEAD", 8 * 86_400).ok("ceo-briefing --if-due");
+    office.remove(&office.only("Briefings/2"));
+    office.ok("ceo-briefing --if-due");
+    assert!(office.list("Briefings").is_empty());
+}
+
+#[test]
+fn a_service_syncs_only_a_vault_that_has_a_remote() {
+    let office = Office::new();
+    office.run("employee service install --cron --sync").exits(2).says("git");
+    office.shell("git init -q --bare remote; cd vault; git init -q -b main; git remote add origin ../remote");
+    office.shell("employee service install --cron --sync | head -1 | cut -d ' ' -f 6- | sh");
+    office.shell("git -C remote ls-tree --name-only main").says("Company_Handbook.md");
+}
