@@ -2,7 +2,11 @@
 
 use crate::documents::{self, Document};
 use crate::office::Office;
+use crate::thread::Thread;
 use runner::Result;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use vault_core::log::Key;
 use vault_core::notes::{Automated, Item, Letter, Source, Task};
 use vault_core::{Folder, names};
 
@@ -23,6 +27,8 @@ pub struct Cases<'a> {
     office: &'a Office<'a>,
     /// The tasks of this pass, sorted.
     waiting: &'a [String],
+    /// Kept, or each of a chat's messages would read them all.
+    long_threads: Mutex<HashMap<Vec<Key>, Arc<Thread>>>,
 }
 
 impl Case {
@@ -61,7 +67,7 @@ impl Case {
 
 impl<'a> Cases<'a> {
     pub fn new(office: &'a Office<'a>, waiting: &'a [String]) -> Self {
-        Self { office, waiting }
+        Self { office, waiting, long_threads: Mutex::default() }
     }
 
     /// A finished task, to be planned again.
@@ -83,27 +89,18 @@ impl<'a> Cases<'a> {
         };
         let (mut earlier, mut absorbed) = (Vec::new(), Vec::new());
         if !mail.wanted {
-            let (own, thread) = (Letter::new(mail, false), self.thread(&task)?);
-            let is_answered =
-                |letter: &Letter| thread.iter().any(|other| other.ours && other.answers(letter));
+            let own = Letter::new(mail, false);
+            let thread = if mail.automated.is_none() { self.thread(&own)? } else { Arc::default() };
             let settled = mail.automated.and_then(never_answered).map(String::from);
             let settled = settled.or_else(|| self.office.handbook.ignores(&mail.from, &mail.subject));
-            if let Some(why) = settled.or(is_answered(&own).then(|| "you answered it yourself".into())) {
+            if let Some(why) = settled.or(thread.is_answered(&own).then(|| "you answered it yourself".into()))
+            {
                 return Ok(Some(Case::alone(task, Some(why))));
             }
-            let open: Vec<&str> = thread
-                .iter()
-                .filter(|letter| !is_answered(letter))
-                .filter_map(|l| l.task.as_deref())
-                .collect();
-            if let Some(place) = open.iter().position(|stem| *stem == names::stem(&task.name)) {
-                if open[place + 1..].iter().any(|stem| self.in_pass(stem).is_some()) {
-                    return Ok(None);
-                }
-                for stem in &open[..place] {
-                    absorbed.extend(self.in_pass(stem));
-                    earlier.extend(self.still_pending(stem)?);
-                }
+            let Some(before) = thread.before(names::stem(&task.name)) else { return Ok(None) };
+            for stem in before {
+                absorbed.extend(self.in_pass(stem));
+                earlier.extend(self.still_pending(stem)?);
             }
         }
         let documents = documents::of(self.office.vault, &task);
@@ -116,11 +113,15 @@ impl<'a> Cases<'a> {
         Ok(Some(Case { earlier, absorbed, documents, nudges, ..Case::alone(task, None) }))
     }
 
-    fn thread(&self, task: &Task) -> Result<Vec<Letter>> {
-        let Some(mail) = task.outside.as_ref().filter(|mail| mail.automated.is_none()) else {
-            return Ok(Vec::new());
-        };
-        Letter::new(mail, false).thread(&mut self.office.register())
+    fn thread(&self, letter: &Letter) -> Result<Arc<Thread>> {
+        let mut long = self.long_threads.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = long.get(letter.threads()) {
+            return Ok(known.clone());
+        }
+        let letters = letter.thread(&mut self.office.register())?;
+        let thread = Arc::new(Thread::of(letters, |stem| self.in_pass(stem).is_some()));
+        long.extend(thread.is_long().then(|| (letter.threads().to_vec(), thread.clone())));
+        Ok(thread)
     }
 
     /// The task, if this pass reads it.

@@ -18,6 +18,7 @@ mod prompt;
 mod reply;
 mod skills;
 mod summary;
+mod thread;
 
 use runner::{Context, Program, Result};
 

@@ -138,14 +138,16 @@ fn add_headers(reading: &mut Reading, mail: &Outside) {
             "Nothing shows that it really comes from the allowed domain that it names.",
         ),
     ];
+    reading.warnings.extend(mail.missing_file.clone());
     let applying = warnings.into_iter().filter(|(applies, _)| *applies && reading.noise.is_none());
     reading.warnings.extend(applying.map(|(_, warning)| warning.to_string()));
 }
 
 pub fn plan(office: &Office, task: &Task, reading: Reading) -> Plan {
     let subject = task.outside.as_ref().map(|outside| outside.subject.trim());
-    let first_line =
-        task.words.lines().map(|line| line.trim_start_matches(['#', ' '])).find(|line| !line.is_empty());
+    let lines = task.words.lines().map(|line| line.trim_start_matches(['#', ' ']).trim_end());
+    // "Post this on LinkedIn:" would tell no two notes apart.
+    let first_line = lines.filter(|line| !line.is_empty()).take(2).min_by_key(|line| line.ends_with(':'));
     let title =
         subject.filter(|subject| !subject.is_empty()).or(first_line).unwrap_or(names::stem(&task.name));
     Plan {

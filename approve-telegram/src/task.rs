@@ -11,6 +11,8 @@ use vault_core::time::{self, When};
 use vault_core::{Folder, hash};
 
 const GREETING: &str = "Your drafts will come here. Anything that you write or forward to me becomes a task.";
+const NO_COMMANDS: &str =
+    "That is a command, so no task was made. To redraft, press Edit and answer that message.";
 const NO_FILES: &str = "I take only text. Put a file in the vault's Inbox/ instead.";
 
 pub fn take(desk: &Desk, said: &Said) -> Result<Answer> {
@@ -18,6 +20,9 @@ pub fn take(desk: &Desk, said: &Said) -> Result<Answer> {
         None => return Ok(Answer::plain(NO_FILES)),
         // Telegram sends this by itself when the chat is opened.
         Some("/start") => return Ok(Answer::plain(GREETING)),
+        Some(word) if word.starts_with('/') && said.forwarded_from.is_none() => {
+            return Ok(Answer::plain(NO_COMMANDS));
+        }
         Some(_) => {}
     }
     let _only_watcher = desk.vault.take_role(Folder::Inbox)?;

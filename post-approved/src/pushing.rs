@@ -2,9 +2,9 @@
 
 use runner::Context;
 use sync::Repository;
-use vault_core::notes::{Action, Letter};
+use vault_core::notes::{Action, Letter, Meeting};
 use vault_core::sending::{Approved, Carrier, Live, Outcome, Route, Scope, Trouble};
-use vault_core::{Fault, Result, Vault};
+use vault_core::{Fault, Result, Tz, Vault};
 
 pub struct Pushing<'a> {
     carrier: &'a mut dyn Carrier,
@@ -36,6 +36,10 @@ impl Carrier for Pushing<'_> {
 
     fn thread(&mut self, action: &Action) -> Result<Vec<Letter>, Trouble> {
         self.carrier.thread(action)
+    }
+
+    fn clashes(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool {
+        self.carrier.clashes(vault, meeting, zone)
     }
 
     fn carry(&mut self, approved: Approved, live: &Live) -> Outcome {

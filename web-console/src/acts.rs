@@ -22,7 +22,8 @@ pub fn decide(app: &App, request: &Request) -> Result<Response> {
     let gone =
         || Error::failed(format!("{name} is no longer in {folder}. It has been decided or sent meanwhile."));
     let item = Item::load(vault, folder, &name)?.ok_or_else(gone)?;
-    if act != "undo" && app.seal(&item) != request.field("shown") {
+    let comes_back = ["undo", "wake"].contains(&act);
+    if !comes_back && app.seal(&item) != request.field("shown") {
         return Err(Error::failed(format!(
             "{name} has changed since it was shown, so nothing was done. Read it again."
         )));
@@ -39,6 +40,7 @@ pub fn decide(app: &App, request: &Request) -> Result<Response> {
         }
         "schedule" => (Decision::Schedule(when()?), "Scheduled"),
         "snooze" => (Decision::Snooze(when()?), "Snoozed"),
+        "wake" => (Decision::Snooze(time::now()), "Brought back"),
         "resend" => (Decision::Resend, "Approved to go again"),
         "mark-sent" => (Decision::MarkSent, "Marked as sent"),
         "undo" => (Decision::Undo, "Taken back"),
@@ -58,7 +60,7 @@ pub fn decide(app: &App, request: &Request) -> Result<Response> {
     let destination = decisions.decide(&item, decision)?;
     decisions.commit()?;
     let (place, new) = destination.split_once('/').unwrap_or_default();
-    let next = if act == "undo" { new } else { request.field("next") };
+    let next = if comes_back { new } else { request.field("next") };
     let undo = if place == Folder::Approved.name() { new } else { "" };
     Ok(Response::redirect("/queue", &[("item", next), ("told", told), ("undo", undo)]))
 }

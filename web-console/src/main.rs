@@ -2,6 +2,7 @@ mod acts;
 mod api;
 mod app;
 mod chat;
+mod desk;
 mod door;
 mod exchange;
 mod markdown;

@@ -8,13 +8,10 @@ use minijinja::{AutoEscape, Environment};
 use overview::{Activity, Due, Part};
 use runner::{Error, Result, printable, run_sibling};
 use serde_json::{Value, json};
-use vault_core::moves::plan_path;
-use vault_core::notes::{Item, Status, Task, Waiting, front_matter};
-use vault_core::sending::pause;
-use vault_core::{Folder, names, text};
+use vault_core::notes::{Item, front_matter};
+use vault_core::{names, text};
 
-const LISTED: usize = 50;
-const SHOWN_CHARS: usize = 20_000;
+pub const SHOWN_CHARS: usize = 20_000;
 const CHART_DAYS: u64 = 14;
 
 pub fn templates() -> Environment<'static> {
@@ -51,88 +48,6 @@ pub fn missing(app: &App) -> Result<Response> {
     .map(|page| page.status(404))
 }
 
-fn entry(waiting: &Waiting) -> Value {
-    let item = &waiting.item;
-    json!({
-        "name": item.name, "title": text::line(overview::title(item), 90), "priority": waiting.priority(), "due": item.header.due,
-        "channel": item.draft().map_or("Review".into(), |draft| draft.action.channel().to_string()),
-        "to": item.draft().map(|draft| draft.action.recipients().join(", ")),
-        "warnings": waiting.warnings.len(), "status": Some(item.status()).filter(|status| *status != Status::Pending),
-    })
-}
-
-pub fn queue(app: &App, request: &Request) -> Result<Response> {
-    let (vault, queue) = (&app.vault, app.queue.read(&app.vault)?);
-    let at = queue.iter().position(|waiting| waiting.item.name == request.field("item")).unwrap_or(0);
-    let (first, name) =
-        (at / LISTED * LISTED, |at: Option<usize>| queue.get(at?).map(|waiting| &waiting.item.name));
-    let listed: Vec<Value> = queue.iter().skip(first).take(LISTED).map(|waiting| entry(waiting)).collect();
-    let undo = Some(request.field("undo")).filter(|name| {
-        !name.is_empty() && vault.has(&Folder::Approved.file(&names::of_link(names::stem(name))))
-    });
-    let load = |name: &String| Item::load(vault, Folder::Approved, name).ok().flatten();
-    let going = |item: Item| json!({"name": item.name, "title": text::line(overview::title(&item), 90), "at": item.draft().and_then(|draft| draft.send_at)});
-    let approved: Vec<Value> =
-        vault.notes(Folder::Approved)?.iter().take(LISTED).filter_map(load).map(going).collect();
-    let facts = json!({
-        "approved": approved, "total": queue.len(), "listed": listed, "shown": queue.get(at).map(|waiting| detail(app, waiting)).transpose()?,
-        "previous": name(at.checked_sub(1)), "next": name(Some(at + 1)), "more": name(Some(first + LISTED)),
-        "told": request.field("told"), "undo": undo, "paused": pause::is_paused(vault), "unplanned": app.size("Needs_Action")?,
-    });
-    render(app, "queue", facts)
-}
-
-fn detail(app: &App, waiting: &Waiting) -> Result<Value> {
-    let (vault, item, mut facts) = (&app.vault, &waiting.item, entry(waiting));
-    let stem = item.header.task();
-    let message = |task: Task| {
-        let from = task.outside.as_ref().map_or("You".into(), |outside| outside.sender());
-        let files = task.outside.as_ref().map(|outside| &outside.attachments);
-        json!({"from": from, "subject": task.outside.as_ref().map(|outside| &outside.subject), "text": text::head(&task.words, SHOWN_CHARS), "files": files})
-    };
-    let plan = stem.and_then(|stem| read(app, &plan_path(stem))).unwrap_or_default();
-    let section = |heading: &str| {
-        plan.split_once(heading).map_or("", |(_, rest)| rest.split("\n## ").next().unwrap_or(rest).trim())
-    };
-    let used = section("\n## Notes used\n").lines().map(|line| names::unlink(line.trim_start_matches("- ")));
-    facts["originals"] = item
-        .header
-        .covered_tasks()
-        .chain(stem)
-        .filter_map(|stem| Task::filed(vault, stem))
-        .map(message)
-        .collect();
-    facts["summary"] = section("\n## 1. Task Analysis\n").lines().next().into();
-    facts["sources"] =
-        stem.map(|stem| format!("Plans/{stem}_Plan")).into_iter().chain(used.map(String::from)).collect();
-    (facts["warnings"], facts["flaw"], facts["shown"]) =
-        (item.warnings(vault).into(), item.flaw().into(), app.seal(item).into());
-    match item.draft() {
-        Some(draft) => {
-            let times = [("Send at", draft.send_at), ("Expires", draft.expires)]
-                .into_iter()
-                .filter_map(|(label, when)| Some((label, when?.into())));
-            facts["fields"] = json!(draft.action.fields().into_iter().chain(times).collect::<Vec<_>>());
-            let route = draft.action.route();
-            (facts["route"], facts["mode"]) =
-                (route.to_string().into(), app.settings.mode_of(&draft.action).into());
-            facts["text"] = draft.action.text().into();
-        }
-        None => {
-            let paste =
-                item.body().split_once("\n## Reply to paste\n").and_then(|(_, rest)| text::unquote(rest));
-            facts["paste"] = paste.map(|(reply, _)| reply).into();
-            facts["html"] = markdown::html(if stem.is_some() {
-                section("\n## 2. Step-by-Step Plan\n")
-            } else {
-                item.body()
-            })
-            .into();
-        }
-    }
-    Ok(facts)
-}
-
 pub fn overview(app: &App) -> Result<Response> {
     let (vault, clock, queue) = (&app.vault, app.clock()?, app.queue.read(&app.vault)?);
     let first = clock.today() - Days::new(CHART_DAYS - 1);
@@ -166,7 +81,7 @@ pub fn overview(app: &App) -> Result<Response> {
 }
 
 /// A visible note inside the vault. No link is followed out of it.
-fn read(app: &App, path: &str) -> Option<String> {
+pub fn read(app: &App, path: &str) -> Option<String> {
     let real = app.vault.path(path).canonicalize().ok()?;
     let inside = real
         .strip_prefix(app.vault.root())

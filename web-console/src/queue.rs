@@ -15,6 +15,10 @@ pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Queue {
     pub fn read(&self, vault: &Vault) -> Result<Vec<Arc<Waiting>>> {
+        self.with_snoozed(vault).map(Waiting::arrange)
+    }
+
+    pub fn with_snoozed(&self, vault: &Vault) -> Result<Vec<Arc<Waiting>>> {
         vault.recover()?;
         let mut known = lock(&self.0);
         let (mut before, mut queue) = (std::mem::take(&mut *known), Vec::new());
@@ -29,6 +33,6 @@ impl Queue {
                 known.insert(name, (stamp, waiting));
             }
         }
-        Ok(Waiting::arrange(queue))
+        Ok(queue)
     }
 }

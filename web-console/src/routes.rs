@@ -60,7 +60,7 @@ fn private(app: &App, request: &Request) -> Result<Response> {
         ("GET", "/openapi.json") => {
             Ok(Response::new("application/json", include_str!("../assets/openapi.json")))
         }
-        ("GET", "/queue") => pages::queue(app, request),
+        ("GET", "/queue") => crate::desk::page(app, request),
         ("GET", "/overview") => pages::overview(app),
         ("GET", "/briefings") => pages::briefings(app, request),
         ("GET", "/search") => pages::search(app, request),

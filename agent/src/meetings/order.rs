@@ -38,7 +38,7 @@ pub fn arrange(office: &Office, task: &Task) -> Result<Option<Arrangement>> {
     match office.diary()?.map(|diary| diary.consult(task)) {
         Some(Ok((busy, mut holds))) => {
             let clashes = busy.iter().any(|busy| overlap(busy, &span));
-            warnings.extend(clashes.then(|| "It clashes with something in your calendar.".to_string()));
+            warnings.extend(clashes.then(|| format!("It {}.", Meeting::CLASH)));
             holds.push(Hold { task_hash: task.hash.clone(), span });
         }
         Some(Err(why)) => warnings.push(why),

@@ -19,6 +19,17 @@ pub struct Agenda {
 impl Agenda {
     /// `None` if the vault has no calendar.
     pub fn load(vault: &Vault, settings: &Settings, zone: Tz, window: &Span) -> Result<Option<Self>> {
+        let agenda = Self::in_files(vault, zone, window);
+        if !mirror::is_expected(vault, settings) {
+            return Ok(agenda);
+        }
+        let mut agenda = agenda.unwrap_or_default();
+        agenda.doubts.splice(..0, mirror::doubt(vault, window));
+        Ok(Some(agenda))
+    }
+
+    /// What the files hold, however old the copy of a remote calendar is.
+    pub fn in_files(vault: &Vault, zone: Tz, window: &Span) -> Option<Self> {
         let is_ics = |name: &String| name.to_lowercase().ends_with(".ics");
         let folder = vault.path(FOLDER);
         let found = walkdir::WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
@@ -27,9 +38,7 @@ impl Agenda {
         let names =
             found.filter_map(|entry| Some(entry.path().strip_prefix(&folder).ok()?.to_str()?.to_string()));
         let files: Vec<String> = names.filter(is_ics).collect();
-        let has_remote = mirror::is_expected(vault, settings);
         let mut agenda = Self::default();
-        agenda.doubts.extend(has_remote.then(|| mirror::doubt(vault, window)).flatten());
         for path in files.iter().map(|name| format!("{FOLDER}/{name}")) {
             let (events, errors) = match text_of(vault, &path) {
                 Ok(ics) => read(&ics, zone, window),
@@ -42,7 +51,7 @@ impl Agenda {
         agenda.events.sort_by(Occurrence::order);
         // An export and the mirror may hold the same event.
         agenda.events.dedup();
-        Ok((has_remote || !files.is_empty()).then_some(agenda))
+        (!files.is_empty()).then_some(agenda)
     }
 
     pub fn busy_times(&self) -> Result<Vec<Span>, &Error> {

@@ -9,11 +9,13 @@ mod message;
 mod smtp;
 mod whatsapp;
 
+use calendar::{Agenda, Occurrence, overlap};
 use linkedin::LinkedIn;
 use runner::{Report, Result, Settings};
 use std::collections::HashMap;
-use vault_core::notes::{Action, Channel, Letter};
+use vault_core::notes::{Action, Channel, Letter, Meeting};
 use vault_core::sending::{Approved, Carrier, Live, Outcome, Route, Scope, Trouble};
+use vault_core::{Tz, Vault};
 
 pub const SECRETS: &[&str] = &[
     linkedin::TOKEN,
@@ -86,6 +88,18 @@ impl Carrier for Connectors {
 
     fn thread(&mut self, action: &Action) -> Result<Vec<Letter>, Trouble> {
         self.0.get_mut(&action.route()).map_or(Ok(Vec::new()), |connector| connector.thread(action))
+    }
+
+    fn clashes(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool {
+        let own = Occurrence::of(meeting, zone);
+        // An earlier try may have made this very event.
+        let is_other = |event: &Occurrence| (&event.title, &event.span) != (&own.title, &own.span);
+        Agenda::in_files(vault, zone, &own.span).is_some_and(|agenda| {
+            agenda
+                .events
+                .iter()
+                .any(|event| event.is_busy && is_other(event) && overlap(&event.span, &own.span))
+        })
     }
 
     fn carry(&mut self, approved: Approved, _: &Live) -> Outcome {

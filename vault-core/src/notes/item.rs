@@ -106,11 +106,21 @@ impl Item {
             .then(|| "It looks like a sync tool's copy of another draft. Send only one of them.".to_string())
     }
 
+    /// An event is drafted with the reply that agrees to it, under the same name.
+    fn lost_reply(&self, vault: &Vault) -> Option<String> {
+        let name = self.name.strip_prefix(&Channel::Calendar.draft_prefix())?;
+        let is_rejected = |reply: &Channel| vault.has(&Folder::Rejected.file(&(reply.draft_prefix() + name)));
+        [Channel::Email, Channel::WhatsApp]
+            .iter()
+            .any(is_rejected)
+            .then(|| "You rejected the reply that agrees to this time.".into())
+    }
+
     /// Everything that the owner should know before approving.
     pub fn warnings(&self, vault: &Vault) -> Vec<String> {
         let mut warnings = self.header.warnings.clone();
         warnings.retain(|warning| !warning.starts_with("It has a gap") || self.body().contains(GAP));
-        for live in self.flaw().into_iter().chain(self.doubt(vault)) {
+        for live in self.flaw().into_iter().chain(self.doubt(vault)).chain(self.lost_reply(vault)) {
             if !warnings.iter().any(|known| known.ends_with(&live)) {
                 warnings.push(live);
             }

@@ -119,6 +119,10 @@ impl Letter {
         }
     }
 
+    pub fn threads(&self) -> &[Key] {
+        &self.threads
+    }
+
     /// Every known letter of its thread, itself included, oldest first.
     pub fn thread(&self, register: &mut Register) -> Result<Vec<Self>> {
         letters(register, &self.threads)

@@ -15,6 +15,9 @@ pub struct Meeting {
 }
 
 impl Meeting {
+    /// In every warning of a clash, so that the sender can tell that the owner has had one.
+    pub const CLASH: &str = "clashes with something in your calendar";
+
     /// With no end, it lasts the day or an hour.
     pub fn span(start: When, end: Option<When>) -> Result<(When, When), String> {
         let hour = chrono::TimeDelta::hours(1);

@@ -1,6 +1,7 @@
 //! What waits for the owner.
 
 use super::{Item, Kind, Priority, Status};
+use crate::time::Time;
 use crate::{Folder, Result, Vault, names, time};
 use std::borrow::Borrow;
 use std::collections::HashSet;
@@ -35,13 +36,14 @@ impl Waiting {
             item.draft().is_none()
                 && item.header.drafts.iter().any(|link| present.contains(names::unlink(link)))
         };
-        let is_asleep = |item: &Item| {
-            item.header.snoozed_until.is_some_and(|until| until.utc() > now)
-                && item.status() != Status::Unknown
-        };
-        queue.retain(|own| !has_draft(&own.borrow().item) && !is_asleep(&own.borrow().item));
+        queue.retain(|own| !has_draft(&own.borrow().item) && own.borrow().snoozed_until(now).is_none());
         queue.sort_by(|a, b| a.borrow().rank().cmp(&b.borrow().rank()));
         queue
+    }
+
+    pub fn snoozed_until(&self, now: Time) -> Option<Time> {
+        let until = self.item.header.snoozed_until?.utc();
+        (until > now && self.item.status() != Status::Unknown).then_some(until)
     }
 
     pub fn priority(&self) -> Priority {

@@ -59,6 +59,8 @@ pub struct Outside {
     /// Some of its bytes were not in the character set that it named.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub garbled: bool,
+    /// Why a file that came with it is not in the vault, and how to get it.
+    pub missing_file: Option<String>,
     /// The file as it arrived.
     pub original: Option<String>,
 }

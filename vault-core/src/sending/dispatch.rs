@@ -3,7 +3,7 @@
 use super::overtaken::overtaken;
 use super::pause;
 use super::rehearsal::rehearse;
-use super::returns::{give_back, objection, too_late};
+use super::returns::{give_back, new_clash, objection, too_late};
 use super::role::Role;
 use super::sender::{Rules, Sender};
 use super::{Approval, Attempt, Carrier, Live, Mode, Route, Scope, Sealed, Switches, Trouble};
@@ -214,7 +214,10 @@ impl<'v> Dispatch<'v> {
         if let Some(fate) = self.sender.obstacle(&route, &self.rules, carrier)? {
             return Ok(fate);
         }
-        if let Some(reason) = too_late(vault, sealed, approval, self.rules.zone)? {
+        let zone = self.rules.zone;
+        if let Some(reason) =
+            too_late(vault, sealed, approval, zone)?.or_else(|| new_clash(vault, sealed, carrier, zone))
+        {
             return returned(&vault.writer()?, sealed.item, found, Status::Returned, reason);
         }
         let thread = match carrier.thread(&sealed.draft.action) {

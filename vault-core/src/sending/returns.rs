@@ -1,9 +1,9 @@
 //! When an approval does not hold, and the way back to the owner.
 
-use super::{Approval, Sealed};
+use super::{Approval, Carrier, Sealed};
 use crate::Tz;
 use crate::log::{Event, Register};
-use crate::notes::{Action, Item, Kind, Letter, Status, front_matter};
+use crate::notes::{Action, Item, Kind, Letter, Meeting, Status, front_matter};
 use crate::time::{self, Time};
 use crate::{Batch, Folder, Found, Result, Vault, names, text};
 use chrono::TimeDelta;
@@ -68,6 +68,15 @@ pub(super) fn too_late(
     Ok(last.filter(|last| time::now() - *last >= CHAT_WINDOW).map(|last| {
         format!("It was not delivered: WhatsApp allows a reply for 24 hours after their last message, of {}. Send it from your phone: {}", time::spoken(last), chat.link())
     }))
+}
+
+/// The agent found an event's time free, and it has been taken since.
+pub(super) fn new_clash(vault: &Vault, sealed: &Sealed, carrier: &dyn Carrier, zone: Tz) -> Option<String> {
+    let (Action::Event(meeting), header) = (&sealed.draft.action, &sealed.item.header) else { return None };
+    let was_free =
+        header.written_sha.is_some() && !header.warnings.iter().any(|told| told.contains(Meeting::CLASH));
+    (was_free && carrier.clashes(vault, meeting, zone))
+        .then(|| format!("It now {}. Approve it again if it should still be made.", Meeting::CLASH))
 }
 
 /// Returns a draft to `Pending_Approval/` with a warning, and gives its name there.

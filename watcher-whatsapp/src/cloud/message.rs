@@ -68,9 +68,9 @@ impl Message {
                 self.arrival.attachments.push((name.unwrap_or(usual), Original::Bytes(bytes)))
             }
             Err(why) => {
-                self.arrival.words += &format!(
-                    "\n\n[Its file could not be fetched: {why}. `employee watcher-whatsapp --fetch {id}` tries again.]"
-                )
+                self.arrival.facts.missing_file = Some(format!(
+                    "Its file could not be fetched: {why}. `employee watcher-whatsapp --fetch {id}` tries again."
+                ))
             }
         }
     }

@@ -284,3 +284,19 @@ fn the_mirror_changes_only_with_the_calendar_and_is_not_trusted_when_stale() {
     office.run("watcher-calendar").exits(75);
     assert!(ask(&office, "a", "Can we meet next week?").contains("[?"));
 }
+
+#[test]
+fn an_event_warns_of_a_rejected_reply_and_comes_back_once_if_its_time_is_taken() {
+    let office = busy_office();
+    ask(&office, "a", &format!("Could we meet on {} at 3pm?", thursday()));
+    office.ok("approve --reject email_draft_a");
+    office.ok("approve").says("You rejected the reply");
+    office.ok("approve calendar_draft_a");
+    let lunch =
+        format!("SUMMARY:{SECRET_EVENT}|DTSTART:{}T143000|DURATION:PT1H", thursday().format("%Y%m%d"));
+    office.write("Calendars/new.ics", ics(&[&lunch]));
+    office.run("post-approved").exits(1).says("It now clashes");
+    assert!(office.list("Calendars/event_").is_empty());
+    office.shell("approve calendar_draft_a; post-approved");
+    assert_eq!(office.list("Calendars/event_").len(), 1);
+}

@@ -200,3 +200,16 @@ fn chat_lists_only_bills_as_owed_and_drafts_the_words_as_typed() {
     say("Email pat@example.test that your booking PIN is 4829");
     assert!(office.body(&office.only("Pending_Approval/email_draft_chat")).contains("4829"));
 }
+
+#[test]
+fn a_snoozed_draft_is_listed_and_can_be_brought_back() {
+    let (office, _, console) = with_a_draft();
+    assert_eq!(decide(&console, &console.form("a.md"), "snooze&words=2099-01-01"), 303);
+    let page = console.as_owner("/queue?item=a.md", "").1;
+    assert!(
+        ["no longer in the queue", "Bring back", "2099"].iter().all(|text| page.contains(text)),
+        "{page}"
+    );
+    assert_eq!(decide(&console, "name=a.md", "wake"), 303);
+    office.ok("approve").says("a.md");
+}

@@ -170,6 +170,8 @@ fn a_file_is_fetched_or_its_task_says_why_not() {
             "{shown}"
         );
     }
+    office.ok("agent");
+    office.ok("approve").says("--fetch");
     meta.hold("2", Reply::bytes(200, "late photo"));
     office.ok("watcher-whatsapp --fetch 2");
     let files: Vec<_> = office.tree().into_values().collect();
