@@ -6,15 +6,20 @@ use vault_core::{At, hash};
 
 const HUB: &str = "https://huggingface.co";
 const MODEL: &str = "Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9";
-/// Each with its SHA-256. The weights come last, because their presence says that all is there.
-const FILES: [(&str, &str); 2] = [
-    ("vocab.txt", "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"),
-    ("onnx/model_quantized.onnx", "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"),
+/// Each with its size and SHA-256.
+const FILES: [(&str, u64, &str); 2] = [
+    ("vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"),
+    (
+        "onnx/model_quantized.onnx",
+        22_972_370,
+        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    ),
 ];
-const MOST_BYTES: u64 = 64 << 20;
 
 pub fn is_connected(context: &Context) -> bool {
-    FILES.iter().all(|(file, _)| place(&context.settings.search_model(), file).exists())
+    FILES.iter().all(|(file, size, _)| {
+        place(&context.settings.search_model(), file).metadata().is_ok_and(|found| found.len() == *size)
+    })
 }
 
 fn place(folder: &Path, file: &str) -> std::path::PathBuf {
@@ -31,7 +36,7 @@ pub fn connect(context: &Context) -> Result<()> {
     }
     let client = net::reader(settings, &hub)?;
     std::fs::create_dir_all(&folder).at("make", &folder)?;
-    for (file, expected) in FILES {
+    for (file, size, expected) in FILES {
         let (url, target) = (format!("{}/{MODEL}/{file}", hub.url), place(&folder, file));
         if hash::sha256_of_file(&target).is_ok_and(|found| found == expected) {
             continue;
@@ -40,7 +45,7 @@ pub fn connect(context: &Context) -> Result<()> {
         let request = client.get(&url).config().max_redirects(5).http_status_as_error(true).build();
         let bytes = request
             .call()
-            .and_then(|mut reply| reply.body_mut().with_config().limit(MOST_BYTES).read_to_vec())
+            .and_then(|mut reply| reply.body_mut().with_config().limit(size + 1).read_to_vec())
             .map_err(|error| Error::later(format!("cannot fetch {url}: {error}. Try again later.")))?;
         if hash::sha256(&bytes) != expected {
             return Err(Error::failed(format!(

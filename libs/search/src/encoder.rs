@@ -5,14 +5,15 @@ use crate::words;
 use rten::{Model, ModelOptions, Value, op_registry};
 use rten_text::models::{Model as _, WordPiece};
 use rten_text::normalizers::{Bert, BertOptions, Normalizer};
+use std::collections::HashMap;
 use std::path::Path;
 use vault_core::text::head;
-use vault_core::{Error, Result};
 
 const DIMENSIONS: usize = 384;
 /// The length that the encoder was trained on.
 const MOST_TOKENS: usize = 128;
 const MOST_CHARACTERS: usize = 8 * MOST_TOKENS;
+const VOCABULARY: usize = 30_522;
 const UNKNOWN: u32 = 100;
 const START: u32 = 101;
 const END: u32 = 102;
@@ -26,35 +27,22 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// `None` if the folder holds no model.
-    pub fn load(folder: &Path) -> Result<Option<Self>> {
-        let model = folder.join("model_quantized.onnx");
-        if !model.exists() {
-            return Ok(None);
+    /// `None` if the folder holds no model, or a damaged one.
+    pub fn load(folder: &Path) -> Option<Self> {
+        let vocabulary = std::fs::read_to_string(folder.join("vocab.txt")).ok()?;
+        let ids: HashMap<_, _> = vocabulary.lines().map(String::from).zip(0..).collect();
+        if ids.len() != VOCABULARY {
+            return None;
         }
-        let damaged = |error: &dyn std::error::Error| {
-            let folder = folder.display();
-            Error::usage(format!(
-                "the search model in {folder} is damaged: {error}. `employee connect search` mends it."
-            ))
-        };
         #[rustfmt::skip]
         let operators = op_registry!(
             Add, Cast, Concat, DequantizeLinear, Div, DynamicQuantizeLinear, Erf, Gather, MatMul, MatMulInteger,
             Mul, Pow, ReduceMean, Reshape, Shape, Slice, Softmax, Sqrt, Sub, Transpose, Unsqueeze
         );
-        let vocabulary =
-            std::fs::read_to_string(folder.join("vocab.txt")).map_err(|error| damaged(&error))?;
-        Ok(Some(Self {
-            pieces: WordPiece::from_vocab(
-                vocabulary.lines().map(String::from).zip(0..).collect(),
-                <_>::default(),
-            ),
-            model: ModelOptions::with_ops(operators)
-                .prepack_weights(true)
-                .load_file(model)
-                .map_err(|error| damaged(&error))?,
-        }))
+        let model = ModelOptions::with_ops(operators)
+            .prepack_weights(true)
+            .load_file(folder.join("model_quantized.onnx"));
+        Some(Self { pieces: WordPiece::from_vocab(ids, <_>::default()), model: model.ok()? })
     }
 
     /// `None` for a script that it does not know.

@@ -4,14 +4,16 @@ use crate::database::{Gisted, PassageId};
 use crate::encoder::{Encoder, Gist};
 use crate::question::Question;
 
-/// Bounds the time that any mail can take.
-const MOST_ASKS: usize = 4;
 /// How far down the order by words a passage still gains from it, and what the first gains.
 pub const HEEDED: usize = 50;
 const WORDS: f32 = 0.15;
 /// Any passage may be this crowded. Beyond it, likeness is lost at the given rate.
 const USUAL_CROWDING: f32 = 0.5;
 const CROWDING_COST: f32 = 0.8;
+/// The likeness that a passage needs if the words do not speak for it.
+const BEARING: f32 = 0.1;
+/// The likeness of a passage in a script that the encoder does not know, if they do.
+const UNREAD: f32 = 0.4;
 /// How far a runner-up may be behind.
 const CLOSE: f32 = 0.25;
 
@@ -23,7 +25,7 @@ pub fn best(
     by_words: &[PassageId],
     most: usize,
 ) -> Option<Vec<PassageId>> {
-    let asks = question.sentences.iter().filter(|sentence| sentence.asks).take(MOST_ASKS);
+    let asks = question.sentences.iter().filter(|sentence| sentence.asks).take(most);
     let asks: Vec<_> = asks.filter_map(|sentence| encoder.gist(&sentence.text)).collect();
     if asks.is_empty() {
         return None;
@@ -41,13 +43,14 @@ pub fn best(
 
 fn order(passages: &[Gisted], [ask, mail]: [&Gist; 2], by_words: &[PassageId]) -> Vec<PassageId> {
     let score = |Gisted { id, gist, crowding }: &Gisted| {
-        let likeness = gist.likeness(ask).midpoint(gist.likeness(mail));
+        let likeness = (gist.likeness(gist) > 0.0).then(|| gist.likeness(ask).midpoint(gist.likeness(mail)));
         let place = by_words.iter().position(|found| found == id);
         let words = place.map_or(0.0, |place| WORDS * 3.0 / (place as f32 + 3.0));
         let crowd = CROWDING_COST * (crowding - USUAL_CROWDING).max(0.0);
-        (likeness + words - crowd, *id)
+        (place.is_some() || likeness >= Some(BEARING))
+            .then_some((likeness.unwrap_or(UNREAD) + words - crowd, *id))
     };
-    let mut scored: Vec<_> = passages.iter().map(score).collect();
+    let mut scored: Vec<_> = passages.iter().filter_map(score).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.iter().take_while(|(score, _)| *score > scored[0].0 - CLOSE).map(|&(_, id)| id).collect()
 }

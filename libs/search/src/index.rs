@@ -44,7 +44,7 @@ impl Index {
                 Some(encoder) => gists::best(encoder, &snapshot.gists()?, &question, &by_words, most),
                 None => None,
             };
-            let best = by_gist.unwrap_or(by_words);
+            let best = by_gist.filter(|best| !best.is_empty()).unwrap_or(by_words);
             best.into_iter().take(most).map(|id| snapshot.passage(id)).collect()
         };
         let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);

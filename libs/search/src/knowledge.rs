@@ -19,7 +19,7 @@ impl Knowledge {
         let mut notes = files::under(vault, FOLDER);
         notes.retain(|note| !UNSEARCHED.iter().any(|name| name.eq_ignore_ascii_case(&note.name)));
         (!notes.is_empty())
-            .then(|| Index::open(vault, "knowledge", notes, Encoder::load(model)?))
+            .then(|| Index::open(vault, "knowledge", notes, Encoder::load(model)))
             .transpose()
             .map(Self)
     }

@@ -31,13 +31,13 @@ fn the_fetched_model_finds_answers_that_share_no_word_with_their_question() {
     office.set("EMPLOYEE_SEARCH_MODEL", model.display());
     office.set("SSL_CERT_FILE", std::env::var("SSL_CERT_FILE").unwrap_or_default());
     office.set("MODEL_PROVIDER", "local").set("LOCAL_MODEL", "small");
-    office.write("Knowledge/Evening.md", "Sparklers are fine outdoors, but no other fireworks.");
+    office.write("Knowledge/Evening.md", "Corkage is £12 a bottle, for wine and champagne.");
     office.write("Knowledge/Food.md", "Dinner is £58 a head.");
-    office.write("Inbox/q.eml", mail("q", &[], "Could we let off some rockets?"));
+    office.write("Inbox/q.eml", mail("q", &[], "May we bring our own prosecco?"));
     office.run("watcher-inbox");
     office.run("employee status").says("employee connect search");
     office.run("employee connect search").says("by their meaning");
-    office.run("agent --preview q").says("Sparklers");
+    office.run("agent --preview q").says("Corkage");
 
     let random = || fastrand::Rng::with_seed(1);
     // The floors leave room for processors that round differently.
@@ -52,7 +52,8 @@ fn the_fetched_model_finds_answers_that_share_no_word_with_their_question() {
     }
 
     std::fs::write(model.join("model_quantized.onnx"), "cut").unwrap();
-    office.run("agent --preview q").exits(2).says("`employee connect search` mends it");
+    office.ok("agent --preview q");
+    office.ok("employee status").says("employee connect search");
     office.run("employee connect search");
-    office.run("agent --preview q").says("Sparklers");
+    office.run("agent --preview q").says("Corkage");
 }
