@@ -123,10 +123,11 @@ fn answer<'a>(
 
 fn list(facts: &Value) -> String {
     let line = |fact: &Value| {
+        let note = fact["note"].as_str()?.trim_end_matches(".md");
         Some(format!(
             "- {} {}",
-            text::line(fact["text"].as_str()?, 300),
-            names::link(fact["note"].as_str()?.trim_end_matches(".md"))
+            text::line(fact["text"].as_str()?.trim_start_matches(['#', '>', '-', '*', ' ']), 300),
+            names::link(&format!("{note}|{}", names::task_of(note.rsplit('/').next()?)))
         ))
     };
     let lines: Vec<String> = facts.as_array().into_iter().flatten().filter_map(line).collect();

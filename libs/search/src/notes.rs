@@ -22,7 +22,7 @@ pub struct Notes {
 
 impl Notes {
     pub fn open(vault: &Vault) -> Result<Self> {
-        let path = vault.cache_file("notes-1.sqlite");
+        let path = vault.cache_file("notes-2.sqlite");
         let on_disk = || {
             std::fs::create_dir_all(path.parent()?).ok()?;
             Connection::open(&path).and_then(prepare).ok()
@@ -74,10 +74,16 @@ impl Notes {
             .unwrap_or_default();
         if database.execute("UPDATE listed SET stamp = ?1 WHERE stamp != ?1", [stamp])? > 0 {
             let finished = vault.notes(Folder::Done).unwrap_or_default();
+            // A closed review note only repeats its source.
+            let is_review = |name: &String| finished.binary_search(&format!("_source_{name}")).is_ok();
             self.update(
                 database,
                 1,
-                finished.iter().map(|name| (Folder::Done.file(name), String::new())).collect(),
+                finished
+                    .iter()
+                    .filter(|name| !is_review(name))
+                    .map(|name| (Folder::Done.file(name), String::new()))
+                    .collect(),
             )?;
         }
         Ok(())
@@ -124,13 +130,20 @@ impl Notes {
             let id = database
                 .prepare_cached("INSERT INTO notes (shelf, path, stamp) VALUES (?, ?, ?)")?
                 .insert((shelf as i64, &path, stamp))?;
-            let row = (id, title.join(" "), words::spaced(&body.replace("```text", "").replace("```", "")));
+            let row = (id, title.join(" "), words::spaced(&prose(body)));
             database
                 .prepare_cached(&format!("INSERT INTO {table} (rowid, title, text) VALUES (?, ?, ?)"))?
                 .execute(row)?;
         }
         Ok(())
     }
+}
+
+/// Without the marks that would be noise in a line of results.
+fn prose(body: &str) -> String {
+    let lines = body.lines().filter(|line| !line.starts_with("```"));
+    let lines: Vec<_> = lines.map(|line| line.trim_start_matches(['#', '>', '-', '*', ' '])).collect();
+    lines.join("\n").replace("[[", "").replace("]]", "").replace("**", "")
 }
 
 fn prepare(database: Connection) -> rusqlite::Result<Connection> {
