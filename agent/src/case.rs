@@ -10,6 +10,8 @@ use vault_core::log::Key;
 use vault_core::notes::{Automated, Item, Letter, Source, Task};
 use vault_core::{Folder, names};
 
+const LONG_THREAD: usize = 20;
+
 pub struct Case {
     pub task: Task,
     /// Why it is filed unread.
@@ -120,7 +122,7 @@ impl<'a> Cases<'a> {
         }
         let letters = letter.thread(&mut self.office.register())?;
         let thread = Arc::new(Thread::of(letters, |stem| self.in_pass(stem).is_some()));
-        long.extend(thread.is_long().then(|| (letter.threads().to_vec(), thread.clone())));
+        long.extend((thread.length > LONG_THREAD).then(|| (letter.threads().to_vec(), thread.clone())));
         Ok(thread)
     }
 

@@ -5,6 +5,7 @@ use vault_core::notes::Letter;
 
 #[derive(Default)]
 pub struct Thread {
+    pub length: usize,
     /// The owner's own, newest first.
     answers: Vec<Letter>,
     /// The tasks of the unanswered ones, oldest first.
@@ -16,17 +17,14 @@ pub struct Thread {
 
 impl Thread {
     pub fn of(letters: Vec<Letter>, is_in_pass: impl Fn(&str) -> bool) -> Self {
+        let length = letters.len();
         let (mut answers, theirs): (Vec<_>, Vec<_>) = letters.into_iter().partition(|letter| letter.ours);
         answers.reverse();
-        let thread = Self { answers, ..Self::default() };
+        let thread = Self { length, answers, ..Self::default() };
         let open: Vec<String> =
             theirs.into_iter().filter(|letter| !thread.is_answered(letter)).filter_map(|l| l.task).collect();
         let places = open.iter().cloned().zip(0..).collect();
         Self { last_in_pass: open.iter().rposition(|stem| is_in_pass(stem)), open, places, ..thread }
-    }
-
-    pub fn is_long(&self) -> bool {
-        self.open.len() + self.answers.len() > 20
     }
 
     pub fn is_answered(&self, letter: &Letter) -> bool {

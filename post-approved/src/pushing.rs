@@ -38,8 +38,8 @@ impl Carrier for Pushing<'_> {
         self.carrier.thread(action)
     }
 
-    fn clashes(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool {
-        self.carrier.clashes(vault, meeting, zone)
+    fn may_clash(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool {
+        self.carrier.may_clash(vault, meeting, zone)
     }
 
     fn carry(&mut self, approved: Approved, live: &Live) -> Outcome {

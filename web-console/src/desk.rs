@@ -33,7 +33,7 @@ pub fn page(app: &App, request: &Request) -> Result<Response> {
     let asleep = |waiting: &Arc<Waiting>| {
         Some(line(&waiting.item, Some(clock.show(waiting.snoozed_until(clock.now)?))))
     };
-    let snoozed: Vec<Value> = all.iter().filter_map(asleep).take(LISTED).collect();
+    let snoozed: Vec<Value> = all.iter().filter_map(asleep).collect();
     let (queue, wanted) = (Waiting::arrange(all), request.field("item"));
     let at = queue.iter().position(|waiting| waiting.item.name == wanted);
     let told = match request.field("told") {

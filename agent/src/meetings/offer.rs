@@ -51,7 +51,7 @@ pub fn arrange(
         let obstacle = if asked.start < time::now() {
             "has passed"
         } else if busy.iter().any(|busy| overlap(busy, &asked)) {
-            Meeting::CLASH
+            "clashes with something in your calendar"
         } else if !is_working_time(&office.handbook, office.zone, &asked) {
             "is outside your working hours"
         } else {

@@ -38,7 +38,7 @@ pub fn arrange(office: &Office, task: &Task) -> Result<Option<Arrangement>> {
     match office.diary()?.map(|diary| diary.consult(task)) {
         Some(Ok((busy, mut holds))) => {
             let clashes = busy.iter().any(|busy| overlap(busy, &span));
-            warnings.extend(clashes.then(|| format!("It {}.", Meeting::CLASH)));
+            warnings.extend(clashes.then(|| meeting.clash_warning()));
             holds.push(Hold { task_hash: task.hash.clone(), span });
         }
         Some(Err(why)) => warnings.push(why),

@@ -39,7 +39,10 @@ pub fn read(file: &str, text: &str, order: Option<DateOrder>) -> Result<Vec<Tran
         "no row names a date column and an amount column. Add a first row such as Date,Description,Amount, \
          or move the file out of Accounting/",
     )?;
-    rows.retain(|row| is_transaction(&columns, row));
+    if let Some(row) = lost_amount(&columns, &rows) {
+        return Err(format!("on line {}, the balance moves and there is no amount. Fill it in", row.line));
+    }
+    rows.retain(|row| has_amount(&columns, row) && is_entry(&columns, row));
     let width = columns.header.cells.len();
     if let Some(row) = rows.iter().find(|row| row.cells.iter().skip(width).any(|cell| !cell.is_empty())) {
         return Err(format!(
@@ -78,8 +81,26 @@ fn without_totals(rows: impl Iterator<Item = Transaction>) -> Result<Vec<Transac
     Ok(kept)
 }
 
-/// Not an empty row, a remark, a row of names or units, a total, a balance or a payment that did not happen.
-fn is_transaction(columns: &Columns, row: &Row) -> bool {
+fn has_amount(columns: &Columns, row: &Row) -> bool {
+    columns.of_money().iter().any(|&column| !row.cell(column).is_empty())
+}
+
+/// A bank's remark has no amount either, but repeats a balance or has none.
+fn lost_amount<'r>(columns: &Columns, rows: &'r [Row]) -> Option<&'r Row> {
+    let column = columns.header.cells.iter().position(|name| TOTALS.contains(&&*simplified(name)));
+    let known: BTreeSet<_> =
+        rows.iter().filter(|row| has_amount(columns, row)).map(|row| row.cell(column)).collect();
+    rows.iter().find(|row| {
+        let is_dated = row.cell(columns.date).contains(|c: char| c.is_ascii_digit());
+        let is_new = !row.cell(column).is_empty() && !known.contains(row.cell(column));
+        let is_summary =
+            row.cells.iter().any(|cell| simplified(cell).split(' ').any(|word| TOTALS.contains(&word)));
+        is_dated && is_new && !is_summary && !has_amount(columns, row) && is_entry(columns, row)
+    })
+}
+
+/// Not an empty row, a row of names or units, a total, a balance or a payment that did not happen.
+fn is_entry(columns: &Columns, row: &Row) -> bool {
     let is_dated = row.cell(columns.date).contains(|c: char| c.is_ascii_digit());
     let is_total =
         |cell: &String| simplified(cell).split(' ').any(|word| TOTALS.contains(&word) || word == "pending");
@@ -87,8 +108,7 @@ fn is_transaction(columns: &Columns, row: &Row) -> bool {
         let description = row.cell(Some(column)).to_lowercase();
         BALANCES.iter().any(|name| description.starts_with(name))
     };
-    columns.of_money().iter().any(|&column| !row.cell(column).is_empty())
-        && row.cells.iter().any(|cell| cell.contains(char::is_numeric))
+    row.cells.iter().any(|cell| cell.contains(char::is_numeric))
         && (is_dated || !row.cells.iter().any(is_total))
         && !columns.descriptions.iter().any(is_balance)
         && !UNSETTLED.contains(&&*row.cell(columns.status).to_lowercase())

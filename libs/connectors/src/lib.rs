@@ -90,15 +90,16 @@ impl Carrier for Connectors {
         self.0.get_mut(&action.route()).map_or(Ok(Vec::new()), |connector| connector.thread(action))
     }
 
-    fn clashes(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool {
+    fn may_clash(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool {
         let own = Occurrence::of(meeting, zone);
         // An earlier try may have made this very event.
         let is_other = |event: &Occurrence| (&event.title, &event.span) != (&own.title, &own.span);
         Agenda::in_files(vault, zone, &own.span).is_some_and(|agenda| {
-            agenda
-                .events
-                .iter()
-                .any(|event| event.is_busy && is_other(event) && overlap(&event.span, &own.span))
+            !agenda.doubts.is_empty()
+                || agenda
+                    .events
+                    .iter()
+                    .any(|event| event.is_busy && is_other(event) && overlap(&event.span, &own.span))
         })
     }
 

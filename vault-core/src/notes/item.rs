@@ -107,20 +107,23 @@ impl Item {
     }
 
     /// An event is drafted with the reply that agrees to it, under the same name.
-    fn lost_reply(&self, vault: &Vault) -> Option<String> {
-        let name = self.name.strip_prefix(&Channel::Calendar.draft_prefix())?;
-        let is_rejected = |reply: &Channel| vault.has(&Folder::Rejected.file(&(reply.draft_prefix() + name)));
-        [Channel::Email, Channel::WhatsApp]
-            .iter()
-            .any(is_rejected)
-            .then(|| "You rejected the reply that agrees to this time.".into())
+    pub(crate) fn lost_partner(&self, vault: &Vault) -> Option<String> {
+        use Channel::{Calendar, Email, WhatsApp};
+        let (partners, warning): (&[_], _) = match self.draft()?.action.channel() {
+            Calendar => (&[Email, WhatsApp], "You rejected the reply that agrees to this time."),
+            _ => (&[Calendar], "You rejected the event that this reply agrees to."),
+        };
+        let (_, name) = self.name.split_once("_draft_")?;
+        let is_rejected =
+            |partner: &Channel| vault.has(&Folder::Rejected.file(&(partner.draft_prefix() + name)));
+        partners.iter().any(is_rejected).then(|| warning.into())
     }
 
     /// Everything that the owner should know before approving.
     pub fn warnings(&self, vault: &Vault) -> Vec<String> {
         let mut warnings = self.header.warnings.clone();
         warnings.retain(|warning| !warning.starts_with("It has a gap") || self.body().contains(GAP));
-        for live in self.flaw().into_iter().chain(self.doubt(vault)).chain(self.lost_reply(vault)) {
+        for live in self.flaw().into_iter().chain(self.doubt(vault)).chain(self.lost_partner(vault)) {
             if !warnings.iter().any(|known| known.ends_with(&live)) {
                 warnings.push(live);
             }

@@ -15,8 +15,13 @@ pub struct Meeting {
 }
 
 impl Meeting {
-    /// In every warning of a clash, so that the sender can tell that the owner has had one.
-    pub const CLASH: &str = "clashes with something in your calendar";
+    /// It names the time, so that the sender can tell whether the owner has had it for this one.
+    pub fn clash_warning(&self) -> String {
+        format!(
+            "Its time, {}, may clash with something in your calendar.",
+            String::from(self.start).replace('T', " ")
+        )
+    }
 
     /// With no end, it lasts the day or an hour.
     pub fn span(start: When, end: Option<When>) -> Result<(When, When), String> {

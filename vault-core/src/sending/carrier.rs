@@ -53,8 +53,8 @@ pub trait Carrier {
     /// What the mailbox holds of the thread that an action answers. It sends nothing.
     fn thread(&mut self, action: &Action) -> Result<Vec<Letter>, Trouble>;
 
-    /// Whether another event, as far as the vault knows, takes some of its time.
-    fn clashes(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool;
+    /// Whether another event takes some of its time, or a calendar in the vault cannot be read.
+    fn may_clash(&self, vault: &Vault, meeting: &Meeting, zone: Tz) -> bool;
 
     /// Tries once, and never again by itself.
     fn carry(&mut self, approved: Approved, live: &Live) -> Outcome;

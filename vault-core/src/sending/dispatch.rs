@@ -3,7 +3,7 @@
 use super::overtaken::overtaken;
 use super::pause;
 use super::rehearsal::rehearse;
-use super::returns::{give_back, new_clash, objection, too_late};
+use super::returns::{give_back, objection, second_thoughts, too_late};
 use super::role::Role;
 use super::sender::{Rules, Sender};
 use super::{Approval, Attempt, Carrier, Live, Mode, Route, Scope, Sealed, Switches, Trouble};
@@ -216,7 +216,7 @@ impl<'v> Dispatch<'v> {
         }
         let zone = self.rules.zone;
         if let Some(reason) =
-            too_late(vault, sealed, approval, zone)?.or_else(|| new_clash(vault, sealed, carrier, zone))
+            too_late(vault, sealed, approval, zone)?.or_else(|| second_thoughts(vault, sealed, carrier, zone))
         {
             return returned(&vault.writer()?, sealed.item, found, Status::Returned, reason);
         }

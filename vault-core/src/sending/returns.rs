@@ -3,7 +3,7 @@
 use super::{Approval, Carrier, Sealed};
 use crate::Tz;
 use crate::log::{Event, Register};
-use crate::notes::{Action, Item, Kind, Letter, Meeting, Status, front_matter};
+use crate::notes::{Action, Item, Kind, Letter, Status, front_matter};
 use crate::time::{self, Time};
 use crate::{Batch, Folder, Found, Result, Vault, names, text};
 use chrono::TimeDelta;
@@ -70,13 +70,17 @@ pub(super) fn too_late(
     }))
 }
 
-/// The agent found an event's time free, and it has been taken since.
-pub(super) fn new_clash(vault: &Vault, sealed: &Sealed, carrier: &dyn Carrier, zone: Tz) -> Option<String> {
-    let (Action::Event(meeting), header) = (&sealed.draft.action, &sealed.item.header) else { return None };
-    let was_free =
-        header.written_sha.is_some() && !header.warnings.iter().any(|told| told.contains(Meeting::CLASH));
-    (was_free && carrier.clashes(vault, meeting, zone))
-        .then(|| format!("It now {}. Approve it again if it should still be made.", Meeting::CLASH))
+/// What has come to speak against an event since the agent drafted it, unless the owner has been told.
+pub(super) fn second_thoughts(
+    vault: &Vault,
+    sealed: &Sealed,
+    carrier: &dyn Carrier,
+    zone: Tz,
+) -> Option<String> {
+    let (Action::Event(meeting), item) = (&sealed.draft.action, sealed.item) else { return None };
+    item.header.written_sha.as_ref()?;
+    let clash = carrier.may_clash(vault, meeting, zone).then(|| meeting.clash_warning());
+    item.lost_partner(vault).into_iter().chain(clash).find(|why| !item.header.warnings.contains(why))
 }
 
 /// Returns a draft to `Pending_Approval/` with a warning, and gives its name there.

@@ -219,7 +219,7 @@ fn the_owners_note_drafts_an_event_and_no_post() {
     office.take("c.md", "Put lunch in my calendar 31 February 1pm");
     let event = |name| office.properties(&office.only(&format!("Pending_Approval/calendar_draft_{name}_")));
     assert_eq!([&event("a")["title"], &event("a")["start"]], ["The dentist", &format!("{day}T10:00:00")]);
-    assert!(event("a")["warnings"].to_string().contains("clashes"));
+    assert!(event("a")["warnings"].to_string().contains("may clash"));
     assert_eq!([&event("b")["title"], &event("b")["start"]], ["Stocktake", &day.to_string()]);
     assert!(office.read("Pending_Approval/c.md").contains("31 February is unclear"));
     assert!(office.list("Pending_Approval/linkedin_").is_empty());
@@ -292,11 +292,17 @@ fn an_event_warns_of_a_rejected_reply_and_comes_back_once_if_its_time_is_taken()
     office.ok("approve --reject email_draft_a");
     office.ok("approve").says("You rejected the reply");
     office.ok("approve calendar_draft_a");
+    office.run("post-approved").exits(1).says("You rejected the reply");
+    office.ok("approve calendar_draft_a");
     let lunch =
         format!("SUMMARY:{SECRET_EVENT}|DTSTART:{}T143000|DURATION:PT1H", thursday().format("%Y%m%d"));
     office.write("Calendars/new.ics", ics(&[&lunch]));
-    office.run("post-approved").exits(1).says("It now clashes");
+    office.run("post-approved").exits(1).says("may clash");
     assert!(office.list("Calendars/event_").is_empty());
+    office.edit(&office.only("Pending_Approval/calendar_"), "T15:00", "T15:15");
+    office.ok("approve calendar_draft_a");
+    office.write("Calendars/new.ics", ics(&["DTSTART:banana"]));
+    office.run("post-approved").exits(1).says("15:15:00, may clash");
     office.shell("approve calendar_draft_a; post-approved");
     assert_eq!(office.list("Calendars/event_").len(), 1);
 }

@@ -196,6 +196,10 @@ fn an_unclear_export_names_its_cause_and_gives_no_figure() {
         holds(&page, &[cause]);
         assert_eq!(figures["money"], json!([]));
     }
+    let kept = office.read("Accounting/bank.csv");
+    office.write("Accounting/bank.csv", "Date,Name,Amount,Balance\n2026-03-01,Bo,5,5\n2026-03-02,Ada,,9\n");
+    office.run("ceo-briefing").exits(1).says("line 3, the balance moves");
+    office.write("Accounting/bank.csv", kept);
     office.write("Company_Handbook.md", "---\ndate_order: month_first\n---\n");
     assert_eq!(briefing(&office, 0).1["money"][0]["months"][0]["from"], "2026-02-01");
 }
