@@ -3,6 +3,7 @@ mod connect;
 mod doctor;
 mod filed;
 mod github;
+mod history;
 mod init;
 mod learn;
 mod sending;
@@ -47,6 +48,14 @@ enum Command {
     },
     /// Make a task again of something that was filed
     BringBack { name: String },
+    /// Pack finished items into a zip for each month. They can still be searched, traced and verified
+    Archive {
+        /// Only what was finished before this day, such as 2026-01-01
+        #[arg(long, value_name = "DATE")]
+        before: When,
+    },
+    /// Erase a person's messages, your answers and their note. It shows what it will erase, and asks
+    Forget(history::forget::Forget),
     /// Sign in to an account, test it, and store its settings outside the vault
     #[command(subcommand)]
     Connect(connect::Service),
@@ -89,6 +98,8 @@ impl Program for Employee {
             Command::Agenda(period) => agenda::run(context, period),
             Command::Filed { since } => filed::list(context, since),
             Command::BringBack { name } => filed::bring_back(context, &name),
+            Command::Archive { before } => history::packing::run(context, before),
+            Command::Forget(forget) => forget.run(context),
             Command::Connect(service) => service.connect(context),
             Command::Doctor(doctor) => doctor.run(context),
             Command::Learn => learn::run(context),

@@ -27,6 +27,8 @@ pub struct Audit {
     pub problems: Vec<Problem>,
     /// The last hash of each machine's events. Kept elsewhere, it shows a later cut.
     pub heads: Vec<(String, String)>,
+    /// The place and seal of each line that was rewritten to forget someone.
+    pub rewritten: Vec<(String, String)>,
 }
 
 /// The latest line about an attempt, and where it stands.
@@ -41,16 +43,20 @@ struct Events {
     restored: HashSet<String>,
     /// The tasks that the agent filed, by their hash.
     tasks: HashMap<String, Vec<String>>,
+    /// The seals, and the attempts with erased receipts, that `employee forget` has owned up to.
+    forgotten: HashSet<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Noted {
     file: Option<String>,
     hash: Option<String>,
     approval: Option<String>,
     sha256: Option<String>,
-    #[serde(default)]
     restored: Vec<String>,
+    seals: Vec<String>,
+    receipts: Vec<String>,
 }
 
 fn keep_latest(attempts: &mut Attempts, attempt: Attempt, place: String) {
@@ -65,10 +71,16 @@ impl Events {
             if let Ok(Noted { file: Some(file), hash: Some(hash), .. }) = serde_json::from_slice(line) {
                 self.tasks.entry(hash).or_default().push(names::stem(&file).to_string());
             }
-        } else if matches!(log::event_name(line), Some("file_approved" | "outbox_repaired")) {
-            if let Ok(Noted { approval, sha256, restored, .. }) = serde_json::from_slice(line) {
+        } else if matches!(
+            log::event_name(line),
+            Some("file_approved" | "outbox_repaired" | "contact_forgotten")
+        ) {
+            if let Ok(Noted { approval, sha256, restored, seals, receipts, .. }) =
+                serde_json::from_slice(line)
+            {
                 self.approvals.extend(approval.zip(sha256));
                 self.restored.extend(restored);
+                self.forgotten.extend(seals.into_iter().chain(receipts));
             }
         } else if let Some(attempt) = Attempt::in_line(line) {
             keep_latest(&mut self.attempts, attempt, place());
@@ -87,6 +99,13 @@ impl Audit {
                     keep_latest(&mut outbox, attempt, format!("{path}, line {number}"));
                 }
             })?;
+        }
+        // A pack may begin after the event that lists a line of the outbox.
+        let is_listed = |(place, seal): &&(String, String)| {
+            events.forgotten.contains(seal) || period.since.is_some() && place.contains(OUTBOX)
+        };
+        for (place, _) in audit.rewritten.clone().iter().filter(|line| !is_listed(line)) {
+            audit.flag(place, "this line was rewritten, and not by `employee forget`");
         }
         audit.compare(&events, &outbox, period);
         audit.check_receipts(files, &outbox, &events)?;
@@ -108,6 +127,8 @@ impl Audit {
         for broken in chain.file(&files.read(path)?, visit) {
             self.flag(&format!("{path}, line {}", broken.line), broken.what);
         }
+        self.rewritten
+            .extend(chain.sealed.drain(..).map(|(line, seal)| (format!("{path}, line {line}"), seal)));
         Ok(())
     }
 
@@ -174,7 +195,10 @@ impl Audit {
     }
 
     fn check_receipts(&mut self, files: &mut Files, outbox: &Attempts, events: &Events) -> Result<()> {
-        let sent = self.sends.iter().filter(|attempt| attempt.state == State::Sent);
+        let sent = self
+            .sends
+            .iter()
+            .filter(|attempt| attempt.state == State::Sent && !events.forgotten.contains(&attempt.attempt));
         let mut unseen: HashMap<String, String> =
             sent.filter_map(|sent| Some((sent.attempt.clone(), sent.receipt.clone()?))).collect();
         let is_candidate = |path: &&String| names::is_note(path) && !path.starts_with("Done/_source_");

@@ -1,14 +1,14 @@
 //! The evidence, whether it lies in a folder or in a zip.
 
+use archive::Zip;
 use runner::{Error, Result};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use vault_core::log::{self, PROMPT_HISTORY, RUN_LOG};
 use vault_core::{At, Folder};
 use walkdir::{DirEntry, WalkDir};
-use zip::ZipArchive;
 
 const FOLDERS: [Folder; 8] = {
     use Folder::*;
@@ -20,12 +20,11 @@ const MAX_READ_BYTES: u64 = 1 << 30;
 pub struct Files {
     /// With forward slashes.
     pub names: BTreeSet<String>,
-    store: Store,
-}
-
-enum Store {
-    Folder(PathBuf),
-    Zip(ZipArchive<BufReader<File>>),
+    /// `None` if all is in one zip.
+    root: Option<PathBuf>,
+    zips: Vec<Zip>,
+    /// Which of them holds each file that is not loose.
+    packed: HashMap<String, usize>,
 }
 
 fn is_evidence(entry: &DirEntry) -> bool {
@@ -38,7 +37,7 @@ fn is_evidence(entry: &DirEntry) -> bool {
 }
 
 impl Files {
-    /// Links are not followed.
+    /// With what is in its archive. Links are not followed.
     pub fn folder(root: &Path) -> Result<Self> {
         let mut names = BTreeSet::new();
         for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_evidence) {
@@ -48,23 +47,30 @@ impl Files {
                 names.insert(name.replace(std::path::MAIN_SEPARATOR, "/"));
             }
         }
-        Ok(Self { names, store: Store::Folder(root.into()) })
+        let mut files = Self { names, root: Some(root.into()), zips: Vec::new(), packed: HashMap::new() };
+        for zip in archive::zips(root).iter().rev() {
+            files.add(Zip::open(&root.join(zip))?);
+        }
+        Ok(files)
     }
 
     pub fn zip(path: &Path) -> Result<Self> {
-        let unreadable =
-            |error| Error::failed(format!("{} is not a whole zip: {error}. Get it again.", path.display()));
-        let archive =
-            ZipArchive::new(BufReader::new(File::open(path).at("open", path)?)).map_err(unreadable)?;
-        let names =
-            archive.file_names().flatten().filter(|name| !name.ends_with('/')).map(String::from).collect();
-        Ok(Self { names, store: Store::Zip(archive) })
+        let mut files = Self { names: BTreeSet::new(), root: None, zips: Vec::new(), packed: HashMap::new() };
+        files.add(Zip::open(path)?);
+        Ok(files)
+    }
+
+    fn add(&mut self, zip: Zip) {
+        let new = zip.names().into_iter().filter(|name| self.names.insert(name.clone()));
+        self.packed.extend(new.map(|name| (name, self.zips.len())));
+        self.zips.push(zip);
     }
 
     pub fn open(&mut self, name: &str) -> std::io::Result<Box<dyn Read + '_>> {
-        Ok(match &mut self.store {
-            Store::Folder(root) => Box::new(File::open(root.join(name))?),
-            Store::Zip(archive) => Box::new(archive.by_name(name)?),
+        Ok(match (self.packed.get(name), &self.root) {
+            (Some(&zip), _) => Box::new(self.zips[zip].file(name)?),
+            (None, Some(root)) => Box::new(File::open(root.join(name))?),
+            (None, None) => return Err(std::io::ErrorKind::NotFound.into()),
         })
     }
 

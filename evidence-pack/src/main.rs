@@ -74,6 +74,12 @@ fn verify(context: &Context, place: &Path) -> Result<()> {
     let (events, sends, problems) = (audit.events, audit.sends.len(), audit.problems.len());
     let verdict = if problems == 0 { "Verified".to_string() } else { count(problems, "problem") };
     let since = audit.since.map_or(String::new(), |day| format!(" since {day}"));
+    if !audit.rewritten.is_empty() {
+        context.report.remark(format!(
+            "{} had names erased by `employee forget`.",
+            count(audit.rewritten.len(), "line")
+        ));
+    }
     context.report.fact(format_args!("{verdict}: {} and {}{since}.", count(events, "event"), count(sends, "send")), || {
         json!({"event": "verified", "ok": problems == 0, "events": events, "sends": sends, "since": audit.since})
     });

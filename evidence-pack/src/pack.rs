@@ -5,6 +5,7 @@ use crate::files::Files;
 use crate::manifest::{self, Manifest};
 use crate::period::Period;
 use crate::report;
+use archive::Packer;
 use chrono::NaiveDate;
 use runner::{Context, Error, Result, count};
 use serde_json::json;
@@ -14,8 +15,6 @@ use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 use vault_core::log::Event;
 use vault_core::{At, Batch, hash, names, time};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 pub fn write(context: &Context, out: Option<PathBuf>, since: Option<NaiveDate>) -> Result<()> {
     let (vault, report) = (context.vault()?, context.report);
@@ -82,13 +81,9 @@ fn fill(
     audit: &Audit,
     advance: impl Fn(),
 ) -> Result<()> {
-    let mut zip = ZipWriter::new(BufWriter::new(file));
-    let options = SimpleFileOptions::default().compression_level(Some(1)).large_file(true);
+    let mut zip = Packer::new(BufWriter::new(file));
     let mut add = |name: &str, content: &mut dyn Read| {
-        zip.start_file(name, options)
-            .map_err(io::Error::from)
-            .and_then(|()| hash::sha256_copy(content, &mut zip))
-            .at("write", path)
+        zip.start(name).and_then(|to| hash::sha256_copy(content, to)).at("write", path)
     };
     let page = report::render(audit, files.names.len());
     let mut sha256 = BTreeMap::from([(report::NAME.to_string(), add(report::NAME, &mut page.as_bytes())?)]);
@@ -106,7 +101,6 @@ fn fill(
     }
     let manifest = serde_json::to_vec_pretty(&Manifest { created: time::now(), period, sha256 });
     add(manifest::NAME, &mut &*manifest.expect("a manifest is plain data"))?;
-    let written =
-        zip.finish().map_err(io::Error::from).and_then(|out| out.into_inner().map_err(io::Error::from));
+    let written = zip.finish().and_then(|out| out.into_inner().map_err(io::Error::from));
     written.and_then(File::sync_all).at("write", path)
 }

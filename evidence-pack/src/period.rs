@@ -1,7 +1,7 @@
 //! The part of the evidence that `--since` keeps.
 
 use crate::files::Files;
-use chrono::NaiveDate;
+use chrono::{Months, NaiveDate};
 use runner::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -49,7 +49,11 @@ impl Period {
         files.names.retain(|path| match (path.split_once('/'), base_name(path)) {
             (_, name) if named.contains(name) || [OUTBOX, RUN_LOG, PROMPT_HISTORY].contains(&name) => true,
             (Some((folder, _)), name) if folder == Folder::Logs.name() => {
-                path.starts_with(log::PROMPTS) || (name.starts_with("summary_") && *name >= *first_summary)
+                let has_its_days =
+                    log::month_of(name).is_some_and(|(_, first)| first + Months::new(1) > since);
+                has_its_days
+                    || path.starts_with(log::PROMPTS)
+                    || (name.starts_with("summary_") && *name >= *first_summary)
             }
             (Some((folder, rest)), _) if folder == Folder::Attachments.name() => {
                 rest.split_once('/').is_some_and(|(task, _)| tasks.contains(task))
@@ -61,7 +65,8 @@ impl Period {
 
     /// Where the period starts in a log for people, whose records open with a time. `None` for other files.
     pub fn start_in(&self, files: &mut Files, path: &str) -> Result<Option<Vec<u8>>> {
-        let Some(since) = self.since.filter(|_| [RUN_LOG, PROMPT_HISTORY].contains(&base_name(path))) else {
+        let log = log::month_of(base_name(path)).map_or(base_name(path), |(log, _)| log);
+        let Some(since) = self.since.filter(|_| [RUN_LOG, PROMPT_HISTORY].contains(&log)) else {
             return Ok(None);
         };
         let is_earlier = |line: &&[u8]| {

@@ -1,5 +1,6 @@
 //! One act's story.
 
+use archive::Zip;
 use runner::{Context, Error, Report, Result};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -15,8 +16,8 @@ const SOURCE_CHARS: usize = 4000;
 pub fn tell(context: &Context, typed: &str) -> Result<()> {
     let (vault, report) = (context.vault()?, context.report);
     vault.recover()?;
-    let (stem, note) = resolve(&vault, typed)?;
-    let mut drafts = BTreeSet::from([note]);
+    let (stem, asked) = resolve(&vault, typed)?;
+    let mut drafts = BTreeSet::from([asked]);
     let events = events(&vault, &stem, &mut drafts)?;
     let part = |part: &str, place: &str, text: &str| {
         let heading = format!("{}{}", part[..1].to_uppercase(), &part[1..]);
@@ -25,7 +26,7 @@ pub fn tell(context: &Context, typed: &str) -> Result<()> {
             || json!({"event": part, "file": place, "text": text}),
         );
     };
-    match Task::filed(&vault, &stem) {
+    match note(&vault, &source_path(&stem))?.and_then(|source| Task::from_text(&stem, &source)) {
         Some(task) => {
             let from = task.outside.as_ref().map_or("the owner".to_string(), |outside| outside.sender());
             part(
@@ -36,13 +37,13 @@ pub fn tell(context: &Context, typed: &str) -> Result<()> {
         }
         None => part("source", "none", "The owner wrote this draft by hand."),
     }
-    if let Some((log, record)) = prompt(&vault, &stem)? {
+    if let Some((log, record)) = prompt(&vault, &stem, &events)? {
         part("prompt", &log, &record);
     }
     let attempts: Vec<Attempt> =
         events.iter().filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
     for (folder, name) in drafts.iter().flat_map(|name| QUEUES.map(|folder| (folder, name))) {
-        let Some(item) = Item::load(&vault, folder, name)? else { continue };
+        let Some(item) = item(&vault, folder, name)? else { continue };
         let Some(draft) = item.draft() else { continue };
         let to = Some(draft.action.recipients().join(", ")).filter(|to| !to.is_empty());
         let to = to.map_or(String::new(), |to| format!(" to {to}"));
@@ -67,13 +68,23 @@ pub fn tell(context: &Context, typed: &str) -> Result<()> {
     Ok(())
 }
 
+/// Wherever it is now.
+fn note(vault: &Vault, path: &str) -> Result<Option<String>> {
+    let loose = vault.read(path)?.map(|bytes| text::decode(&bytes).unwrap_or_default().into_owned());
+    Ok(loose.or_else(|| archive::note(vault, path)))
+}
+
+fn item(vault: &Vault, folder: Folder, name: &str) -> Result<Option<Item>> {
+    Ok(note(vault, &folder.file(name))?.map(|text| Item::parse(name, text)))
+}
+
 /// The task's stem, and the name of the note that was asked for.
 fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
     let wanted = names::unlink(typed).rsplit('/').next().unwrap_or_default();
     let wanted = wanted.strip_suffix(".md").unwrap_or(wanted);
     let stem_of = |folder, name: &str| -> Result<Option<(String, String)>> {
         let stem = |item: Item| item.header.task().unwrap_or(names::task_of(name)).to_string();
-        Ok(Item::load(vault, folder, name)?.map(|item| (stem(item), name.to_string())))
+        Ok(item(vault, folder, name)?.map(|item| (stem(item), name.to_string())))
     };
     let exact = [format!("{wanted}.md"), format!("_source_{}.md", names::task_of(wanted))];
     for (name, folder) in exact.iter().flat_map(|name| QUEUES.map(|folder| (name, folder))) {
@@ -81,11 +92,18 @@ fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
             return Ok(found);
         }
     }
-    let mut found = Vec::new();
+    let (mut found, mut packed) = (Vec::new(), Vec::new());
+    for zip in archive::zips(vault.root()) {
+        packed.extend(Zip::open(&vault.path(zip))?.names().into_iter().filter(|path| path.contains(wanted)));
+    }
     for folder in QUEUES {
+        let mut names = vault.notes(folder)?;
+        names.extend(
+            packed.iter().filter_map(|path| path.strip_prefix(&folder.to_string())).map(String::from),
+        );
         let starts =
             |name: &&String| !wanted.is_empty() && name.trim_start_matches("_source_").starts_with(wanted);
-        for name in vault.notes(folder)?.iter().filter(starts).take(5) {
+        for name in names.iter().filter(starts).take(5) {
             found.extend(stem_of(folder, name)?);
         }
     }
@@ -133,12 +151,19 @@ fn events(vault: &Vault, stem: &str, drafts: &mut BTreeSet<String>) -> Result<Ve
 }
 
 /// The log that holds the task's prompt, and its record there.
-fn prompt(vault: &Vault, stem: &str) -> Result<Option<(String, String)>> {
+fn prompt(vault: &Vault, stem: &str, events: &[Value]) -> Result<Option<(String, String)>> {
     let heading = format!("] PLAN FILE: {stem}_Plan.md\n");
-    let others = vault.log_folders()?.into_iter().map(|folder| format!("{folder}/{PROMPT_HISTORY}"));
-    for path in [PROMPT_HISTORY.to_string()].into_iter().chain(others) {
-        let bytes = vault.read(&path)?.unwrap_or_default();
-        let history = String::from_utf8_lossy(&bytes);
+    let planned = events
+        .iter()
+        .find(|event| event["event"] == "plan_created")
+        .and_then(|event| event["ts"].as_str()?.get(..7));
+    let past = format!("{}_{}.md", names::stem(PROMPT_HISTORY), planned.unwrap_or_default());
+    let logs = vault
+        .log_folders()?
+        .into_iter()
+        .flat_map(|folder| [&past, PROMPT_HISTORY].map(|log| format!("{folder}/{log}")));
+    for path in logs.chain([PROMPT_HISTORY.to_string()]) {
+        let history = note(vault, &path)?.unwrap_or_default();
         let mut rest = &*history;
         // Record by record, so that a heading inside a stranger's quoted text is passed over.
         while let Some((quoted, after)) = text::unquote(rest) {

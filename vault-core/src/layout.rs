@@ -56,10 +56,13 @@ pub(crate) const APPROVALS: &str = "Logs/approvals";
 pub(crate) const CLAIMS: &str = "Logs/sender";
 pub const PROMPTS: &str = "Logs/prompts";
 pub(crate) const SEEN: &str = "Logs/seen";
+pub(crate) const RETIRED: &str = "Logs/retired";
+pub const ARCHIVE: &str = "Archive";
 pub(crate) const REMINDERS: &str = "Logs/reminders";
 /// A file for each machine but the first, so that finding their logs needs no listing of `Logs/`.
 pub(crate) const MACHINES: &str = "Logs/machines";
-pub(crate) const SHARED_LOG_FOLDERS: [&str; 6] = [APPROVALS, CLAIMS, PROMPTS, SEEN, REMINDERS, MACHINES];
+pub(crate) const SHARED_LOG_FOLDERS: [&str; 7] =
+    [APPROVALS, CLAIMS, PROMPTS, SEEN, RETIRED, REMINDERS, MACHINES];
 
 /// The name of a computer that works on the vault. It is safe as a folder name.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -20,7 +20,7 @@ mod vault;
 mod zone;
 
 pub use error::{At, Error, Fault, Result};
-pub use layout::{Folder, Machine};
+pub use layout::{ARCHIVE, Folder, Machine};
 pub use place::Place;
 pub use store::{Batch, Found, Stamp};
 pub use vault::{Lock, Options, Vault};

@@ -192,6 +192,17 @@ impl Vault {
         })
     }
 
+    pub fn is_own_log_folder(&self, folder: &str) -> bool {
+        folder.starts_with(Folder::Logs.name())
+            && self.own_log("").is_ok_and(|own| own.trim_end_matches('/') == folder)
+    }
+
+    /// A folder for temporary files, on the vault's own disk.
+    pub fn scratch(&self) -> Result<PathBuf> {
+        let folder = self.path(self.machine().staging()).with_file_name("");
+        fs::create_dir_all(&folder).at("make", &folder).map(|()| folder)
+    }
+
     /// Ends the names that two machines could both give before they sync. The first machine needs none.
     pub fn machine_suffix(&self) -> Result<String> {
         let is_first = self.own_log(log::RUN_LOG)? == log::RUN_LOG;
@@ -225,9 +236,13 @@ impl Vault {
 
     /// Caches are safe to lose, so a failure to write one is no error.
     pub fn cache(&self, name: &str, value: &impl Serialize) {
-        let path = self.cache_file(name);
-        if let (false, Some(folder), Ok(bytes)) = (self.dry_run(), path.parent(), serde_json::to_vec(value)) {
-            _ = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
+        self.cache_bytes(name, &serde_json::to_vec(value).unwrap_or_default());
+    }
+
+    pub(crate) fn cache_bytes(&self, name: &str, bytes: &[u8]) {
+        if !self.dry_run() {
+            _ = fs::create_dir_all(self.cache_file(""))
+                .and_then(|()| fs::write(self.cache_file(name), bytes));
         }
     }
 

@@ -82,7 +82,7 @@ pub fn overview(app: &App) -> Result<Response> {
 
 /// A visible note inside the vault. No link is followed out of it.
 pub fn read(app: &App, path: &str) -> Option<String> {
-    let real = app.vault.path(path).canonicalize().ok()?;
+    let Ok(real) = app.vault.path(path).canonicalize() else { return archive::note(&app.vault, path) };
     let inside = real
         .strip_prefix(app.vault.root())
         .ok()?

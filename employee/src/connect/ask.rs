@@ -21,6 +21,18 @@ pub fn until<T>(question: &str, flag: &str, read: impl Fn(&str) -> Result<T, Str
     }
 }
 
+/// An empty answer is the `usual` one.
+pub fn yes_or_no(question: &str, flag: &str, usual: bool) -> Result<bool> {
+    until(&format!("{question} [{}]", if usual { "Y/n" } else { "y/N" }), flag, |answer| {
+        match &*answer.to_lowercase() {
+            "" => Ok(usual),
+            "y" | "yes" => Ok(true),
+            "n" | "no" => Ok(false),
+            _ => Err("Answer yes or no".into()),
+        }
+    })
+}
+
 /// Never echoed, and never a flag, which `ps` and the shell's history would show.
 pub fn secret(question: &str) -> Result<String> {
     let answer = if io::stdin().is_terminal() { unechoed_line(question) } else { line(question) };

@@ -1,6 +1,6 @@
 //! `employee connect`: ask, have the programs that will use the answers test them, and only then store them.
 
-mod ask;
+pub mod ask;
 mod assistant;
 pub mod check;
 mod gmail;

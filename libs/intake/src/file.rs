@@ -71,7 +71,8 @@ pub fn take_file(run: &mut Run, source: &str, found: Found, file: &File) -> Resu
 fn take_mail(run: &mut Run, source: &str, name: &str, file: Found, mut mail: eml::Read) -> Result<()> {
     let original = (!mail.is_masked).then(|| file.clone().into());
     // Without a Message-ID, nothing shows that two files are one message.
-    let earlier = run.intake.seen(mail.key)?.filter(|_| mail.arrival.facts.message_id.is_some());
+    let earlier =
+        run.intake.seen(mail.key)?.filter(|task| !task.is_empty() && mail.arrival.facts.message_id.is_some());
     if let Some(task) = earlier {
         original.into_iter().for_each(|copy| run.intake.duplicate(&task, name, copy));
         run.repeated(source, task);

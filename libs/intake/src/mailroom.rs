@@ -97,7 +97,7 @@ impl<'a> Mailroom<'a> {
     pub fn take(&mut self, messages: Vec<Fetched>, cursor: Option<&impl Serialize>) -> Result<()> {
         // Held only now, so that a slow server keeps no other watcher waiting.
         let _role = self.vault.take_role(Folder::Inbox)?;
-        self.run.intake.register.refresh()?;
+        self.run.intake.refresh()?;
         for message in messages {
             self.take_one(message)?;
         }

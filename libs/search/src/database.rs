@@ -90,11 +90,11 @@ impl Database {
         let new: Vec<(PassageId, String, String, String)> =
             self.0.prepare(sql)?.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
         for some in new.chunks(ENCODED_AT_ONCE) {
-            let gist = |(_, note, heading, text): &(_, String, _, _)| {
-                let title = Path::new(note).file_stem().unwrap_or_default().display();
-                encoder.gist(&format!("{title}. {heading}. {text}")).map_or([0; _], |gist| gist.to_bytes())
+            let whole = |(_, note, heading, text): &(_, String, _, _)| {
+                format!("{}. {heading}. {text}", Path::new(note).file_stem().unwrap_or_default().display())
             };
-            let gists: Vec<_> = some.iter().map(gist).collect();
+            let gists = encoder.gists(&some.iter().map(whole).collect::<Vec<_>>());
+            let gists = gists.into_iter().map(|gist| gist.map_or([0; _], |gist| gist.to_bytes()));
             let transaction = self.0.unchecked_transaction()?;
             for ((id, .., text), gist) in some.iter().zip(gists) {
                 // Another process may have given the id to another passage meanwhile.

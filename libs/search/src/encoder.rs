@@ -2,6 +2,7 @@
 
 use crate::meaning::Vector;
 use crate::words;
+use rayon::prelude::*;
 use rten::{Model, ModelOptions, Value, op_registry};
 use rten_text::models::{Model as _, WordPiece};
 use rten_text::normalizers::{Bert, BertOptions, Normalizer};
@@ -45,8 +46,13 @@ impl Encoder {
         Some(Self { pieces: WordPiece::from_vocab(ids, <_>::default()), model: model.ok()? })
     }
 
+    /// Short texts are quicker side by side than each on every core.
+    pub fn gists(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<Option<Gist>> {
+        rten::thread_pool().run(|| texts.par_iter().map(|text| self.gist(text.as_ref())).collect())
+    }
+
     /// `None` for a script that it does not know.
-    pub fn gist(&self, text: &str) -> Option<Gist> {
+    fn gist(&self, text: &str) -> Option<Gist> {
         let tokens = self.tokens(head(text, MOST_CHARACTERS))?;
         if tokens.iter().filter(|&&token| token == UNKNOWN).count() * 5 > tokens.len() {
             return None;

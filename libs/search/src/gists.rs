@@ -17,28 +17,33 @@ const UNREAD: f32 = 0.4;
 /// How far a runner-up may be behind.
 const CLOSE: f32 = 0.25;
 
-/// Each question of the mail gets a passage before any gets two. `None` if it asks nothing, or has no gist.
-pub fn best(
-    encoder: &Encoder,
-    passages: &[Gisted],
-    question: &Question,
-    by_words: &[PassageId],
-    most: usize,
-) -> Option<Vec<PassageId>> {
-    let asks = question.sentences.iter().filter(|sentence| sentence.asks).take(most);
-    let asks: Vec<_> = asks.filter_map(|sentence| encoder.gist(&sentence.text)).collect();
-    if asks.is_empty() {
-        return None;
+pub struct Mail {
+    whole: Gist,
+    asks: Vec<Gist>,
+}
+
+impl Mail {
+    /// `None` if it asks nothing, or has no gist.
+    pub fn read(encoder: &Encoder, question: &Question, most: usize) -> Option<Self> {
+        let asks = question.sentences.iter().filter(|sentence| sentence.asks).take(most);
+        let asks: Vec<_> = asks.map(|sentence| &*sentence.text).collect();
+        asks.first()?;
+        let mut gists = encoder.gists(&[&[&*question.text], &asks[..]].concat()).into_iter();
+        Some(Self { whole: gists.next()??, asks: gists.flatten().collect() })
     }
-    let mail = encoder.gist(&question.text)?;
-    let orders: Vec<_> = asks.iter().map(|ask| order(passages, [ask, &mail], by_words)).collect();
-    let mut best = Vec::new();
-    for &id in (0..most).flat_map(|place| orders.iter().filter_map(move |order| order.get(place))) {
-        if best.len() < most && !best.contains(&id) {
-            best.push(id);
+
+    /// Each question gets a passage before any gets two.
+    pub fn best(&self, passages: &[Gisted], by_words: &[PassageId], most: usize) -> Vec<PassageId> {
+        let orders: Vec<_> =
+            self.asks.iter().map(|ask| order(passages, [ask, &self.whole], by_words)).collect();
+        let mut best = Vec::new();
+        for &id in (0..most).flat_map(|place| orders.iter().filter_map(move |order| order.get(place))) {
+            if best.len() < most && !best.contains(&id) {
+                best.push(id);
+            }
         }
+        best
     }
-    Some(best)
 }
 
 fn order(passages: &[Gisted], [ask, mail]: [&Gist; 2], by_words: &[PassageId]) -> Vec<PassageId> {

@@ -39,11 +39,20 @@ impl Index {
         let question = Question::read(question);
         let search = |database: &Database| -> rusqlite::Result<Vec<Passage>> {
             let snapshot = database.snapshot()?;
-            let by_words = rank::best(&snapshot, &question, most.max(gists::HEEDED))?;
-            let by_gist = match &self.encoder {
-                Some(encoder) => gists::best(encoder, &snapshot.gists()?, &question, &by_words, most),
-                None => None,
-            };
+            // The encoder reads the mail while the words are sought.
+            let (by_words, read) = std::thread::scope(|scope| {
+                let reading = self
+                    .encoder
+                    .as_ref()
+                    .map(|encoder| scope.spawn(|| gists::Mail::read(encoder, &question, most)));
+                let by_words = rank::best(&snapshot, &question, most.max(gists::HEEDED));
+                let passages = reading.as_ref().map(|_| snapshot.gists());
+                (by_words, reading.and_then(|reading| reading.join().ok()?).zip(passages))
+            });
+            let by_words = by_words?;
+            let by_gist = read
+                .map(|(mail, passages)| passages.map(|all| mail.best(&all, &by_words, most)))
+                .transpose()?;
             let best = by_gist.filter(|best| !best.is_empty()).unwrap_or(by_words);
             best.into_iter().take(most).map(|id| snapshot.passage(id)).collect()
         };

@@ -11,6 +11,7 @@ mod meaning;
 mod notes;
 mod question;
 mod rank;
+mod shelves;
 mod words;
 
 pub use knowledge::Knowledge;

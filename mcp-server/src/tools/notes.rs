@@ -73,13 +73,13 @@ pub fn page(vault: &Vault, path: &str, offset: usize) -> Result<Value> {
         return Err(refuse("only .md, .txt, .csv and .ics files can. Read the task that it became"));
     }
     let missing = || refuse("there is no such file. Find it with list_notes or search_notes");
-    let size =
-        vault.path(place.as_str()).metadata().ok().filter(|file| file.is_file()).ok_or_else(missing)?.len();
-    if size > text::MAX_NOTE_BYTES {
-        return Err(refuse("it is larger than 16 MiB. Ask the owner to split it"));
-    }
-    let bytes = vault.read(place.as_str())?.ok_or_else(missing)?;
-    let note = text::decode(&bytes).map_err(refuse)?;
+    let note = match vault.path(place.as_str()).metadata().ok().filter(|file| file.is_file()) {
+        None => archive::note(vault, place.as_str()).ok_or_else(missing)?,
+        Some(file) if file.len() > text::MAX_NOTE_BYTES => {
+            return Err(refuse("it is larger than 16 MiB. Ask the owner to split it"));
+        }
+        Some(_) => text::decode(&vault.read(place.as_str())?.ok_or_else(missing)?).map_err(refuse)?.into(),
+    };
     let rest = &note[text::head(&note, offset).len()..];
     let shown = text::head(rest, PAGE_CHARS);
     Ok(json!({"path": path, "text": shown, "next": (shown.len() < rest.len()).then(|| offset + PAGE_CHARS)}))

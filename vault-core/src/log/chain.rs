@@ -2,8 +2,12 @@
 //!
 //! A line ends `,"prev":"P","chain":"H"}`. P is the hash of the line before, and H is the first 128 bits
 //! of SHA-256 over the line up to `,"chain"`.
+//!
+//! A line that `employee forget` has rewritten keeps P and H, and has `,"seal":"S"` before them. S is the same
+//! hash over the new line without that field, and a later line must list it.
 
 use crate::{At, Result};
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -14,6 +18,7 @@ const HASH_DIGITS: usize = 32;
 pub const START: &str = "00000000000000000000000000000000";
 const PREV: &str = ",\"prev\":\"";
 const HASH: &str = "\",\"chain\":\"";
+const SEAL: &str = ",\"seal\":\"";
 const TRAILER: usize = PREV.len() + HASH.len() + 2 * HASH_DIGITS + "\"}".len();
 
 fn digest(signed: &[u8]) -> String {
@@ -51,6 +56,28 @@ impl<'a> Link<'a> {
     pub fn is_intact(&self) -> bool {
         digest(&self.line[..self.line.len() - TRAILER + PREV.len() + HASH_DIGITS + 1]) == self.hash
     }
+
+    fn split(&self) -> (&'a [u8], &'a [u8]) {
+        self.line.split_at(self.line.len() - TRAILER)
+    }
+
+    /// The seal of a line that was rewritten, and not changed since.
+    pub fn seal(&self) -> Option<&'a str> {
+        let (fields, trailer) = self.split();
+        let (fields, field) =
+            fields.split_at_checked(fields.len().checked_sub(SEAL.len() + HASH_DIGITS + 1)?)?;
+        let seal = str::from_utf8(field).ok()?.strip_prefix(SEAL)?.strip_suffix('"')?;
+        (digest(&[fields, trailer].concat()) == seal).then_some(seal)
+    }
+
+    /// A line with other fields that takes this one's place in the chain, and its seal.
+    pub fn rewritten(&self, mut fields: Map<String, Value>) -> (String, String) {
+        fields.retain(|key, _| !["seal", "prev", "chain"].contains(&&**key));
+        let (record, trailer) = (Value::from(fields).to_string(), String::from_utf8_lossy(self.split().1));
+        let fields = &record[..record.len() - 1];
+        let seal = digest(format!("{fields}{trailer}").as_bytes());
+        (format!("{fields}{SEAL}{seal}\"{trailer}"), seal)
+    }
 }
 
 pub(crate) fn head(path: &Path) -> Result<Option<String>> {
@@ -77,6 +104,8 @@ pub(crate) fn last_line(path: &Path) -> Result<Option<Vec<u8>>> {
 /// Follows a chain through one or more files.
 pub struct Walk {
     expected: String,
+    /// The number and seal of each rewritten line, until the caller takes them.
+    pub sealed: Vec<(usize, String)>,
 }
 
 /// Where and how a chain is broken.
@@ -89,7 +118,7 @@ pub struct Break {
 
 impl Walk {
     pub fn from(head: &str) -> Self {
-        Self { expected: head.to_string() }
+        Self { expected: head.to_string(), sealed: Vec::new() }
     }
 
     pub fn head(&self) -> &str {
@@ -99,7 +128,7 @@ impl Walk {
     /// Hands each intact line and its number to `visit`, and returns the breaks.
     pub fn file<'a>(&mut self, bytes: &'a [u8], mut visit: impl FnMut(usize, &'a [u8])) -> Vec<Break> {
         let mut breaks = Vec::new();
-        for (line, text) in (1..).zip(bytes.split(|&byte| byte == b'\n')) {
+        for (line, text) in (1..).zip(lines(bytes)) {
             let mut broken = |what| breaks.push(Break { line, what });
             let Some(link) = Link::parse(text) else {
                 if !is_torn(text) {
@@ -107,7 +136,10 @@ impl Walk {
                 }
                 continue;
             };
-            if !link.is_intact() {
+            if let Some(seal) = link.seal() {
+                self.sealed.push((line, seal.into()));
+            }
+            if !link.is_intact() && link.seal().is_none() {
                 broken("this line was changed");
             } else {
                 if link.prev != self.expected {
@@ -119,6 +151,12 @@ impl Walk {
         }
         breaks
     }
+}
+
+/// Like `split`, but faster.
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let ends = memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]);
+    ends.scan(0, |start, end| Some(&bytes[std::mem::replace(start, end + 1)..end]))
 }
 
 /// A crash leaves the start of a line, perhaps with zeros, but never a whole record.

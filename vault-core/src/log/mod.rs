@@ -2,14 +2,18 @@
 
 pub mod chain;
 mod event;
+mod monthly;
 mod register;
 mod reminders;
+mod retired;
 mod tail;
 
 pub use crate::layout::PROMPTS;
 pub use event::Event;
+pub use monthly::month_of;
 pub use register::{Key, Register};
 pub use reminders::{Reminder, reminders_until};
+pub use retired::Retired;
 pub use tail::{Tail, events_since};
 
 use crate::layout::SHARED_LOG_FOLDERS;
@@ -44,9 +48,9 @@ pub fn event_files(vault: &Vault, folder: &str) -> Result<Vec<String>> {
 }
 
 /// The text that a batch adds to each log. The caller holds the vault's lock.
-pub(crate) fn appends(vault: &Vault, batch: &Batch) -> Result<Vec<(String, String)>> {
+pub(crate) fn appends(vault: &Vault, batch: &mut Batch) -> Result<Vec<(String, String)>> {
     let now = time::now();
-    let mut appends: Vec<_> = batch.appends.clone().into_iter().collect();
+    let mut appends: Vec<_> = std::mem::take(&mut batch.appends).into_iter().collect();
     if !batch.outbox.is_empty() {
         let outbox = vault.own_log(OUTBOX)?;
         let lines = chain::extend(chain::head(&vault.path(&outbox))?, &batch.outbox);
@@ -60,10 +64,12 @@ pub(crate) fn appends(vault: &Vault, batch: &Batch) -> Result<Vec<(String, Strin
         for event in &batch.events {
             _ = writeln!(lines, "{spoken} - {}: {}", vault.options.component, event.line());
         }
+        monthly::roll_over(vault, batch, RUN_LOG, now)?;
         appends.push((vault.own_log(RUN_LOG)?, lines));
     }
     if !batch.prompt_history.is_empty() {
-        appends.push((vault.own_log(PROMPT_HISTORY)?, batch.prompt_history.clone()));
+        monthly::roll_over(vault, batch, PROMPT_HISTORY, now)?;
+        appends.push((vault.own_log(PROMPT_HISTORY)?, std::mem::take(&mut batch.prompt_history)));
     }
     Ok(appends)
 }

@@ -1,6 +1,6 @@
 //! What has been seen, looked up by key without reading history.
 //!
-//! Each machine appends `<key> <value>` lines to its own files, one for each first digit of the key.
+//! Each machine appends `<key> <value>` lines to its own files, one for each first two digits of the key.
 
 use crate::layout::SEEN;
 use crate::{Batch, Result, Vault, hash};
@@ -9,7 +9,7 @@ use std::collections::HashMap;
 const KEY_DIGITS: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(u64);
+pub struct Key(pub(crate) u64);
 
 impl Key {
     pub fn of(parts: &[&str]) -> Self {
@@ -22,12 +22,13 @@ impl Key {
     }
 
     fn shard(self) -> u8 {
-        (self.0 >> 60) as u8
+        (self.0 >> 56) as u8
     }
 }
 
 pub struct Register<'v> {
     vault: &'v Vault,
+    folder: &'static str,
     shards: HashMap<u8, Shard>,
 }
 
@@ -56,21 +57,25 @@ impl Shard {
     }
 }
 
-fn path(machine: &str, shard: u8) -> String {
-    format!("{SEEN}/{machine}/{shard:x}.txt")
+fn path(folder: &str, machine: &str, shard: u8) -> String {
+    format!("{folder}/{machine}/{shard:02x}.txt")
 }
 
 impl<'v> Register<'v> {
     pub fn new(vault: &'v Vault) -> Self {
-        Self { vault, shards: HashMap::new() }
+        Self::within(vault, SEEN)
+    }
+
+    pub(super) fn within(vault: &'v Vault, folder: &'static str) -> Self {
+        Self { vault, folder, shards: HashMap::new() }
     }
 
     fn shard(&mut self, key: Key) -> Result<&mut Shard> {
         if !self.shards.contains_key(&key.shard()) {
             let mut shard = Shard::default();
-            for machine in self.vault.list(SEEN)? {
+            for machine in self.vault.list(self.folder)? {
                 shard.push(&String::from_utf8_lossy(
-                    &self.vault.read(&path(&machine, key.shard()))?.unwrap_or_default(),
+                    &self.vault.read(&path(self.folder, &machine, key.shard()))?.unwrap_or_default(),
                 ));
             }
             self.shards.insert(key.shard(), shard);
@@ -92,15 +97,15 @@ impl<'v> Register<'v> {
     pub fn add(&mut self, batch: &mut Batch, key: Key, value: &str) -> Result<()> {
         let line = format!("{:016x} {value}\n", key.0);
         self.shard(key)?.push(&line);
-        batch.append(path(self.vault.machine().name(), key.shard()), &line);
+        batch.append(path(self.folder, self.vault.machine().name(), key.shard()), &line);
         Ok(())
     }
 
     /// Forgets what another process has added to since it was read.
     pub fn refresh(&mut self) -> Result<()> {
-        let (vault, machines) = (self.vault, self.vault.list(SEEN)?);
+        let (vault, folder, machines) = (self.vault, self.folder, self.vault.list(self.folder)?);
         let length = |machine: &String, shard| {
-            vault.path(path(machine, shard)).metadata().map_or(0, |file| file.len())
+            vault.path(path(folder, machine, shard)).metadata().map_or(0, |file| file.len())
         };
         self.shards.retain(|&id, shard| {
             shard.bytes == machines.iter().map(|machine| length(machine, id)).sum::<u64>()

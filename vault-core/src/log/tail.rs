@@ -35,8 +35,7 @@ impl Tail {
                     .and_then(|_| file.read_to_end(&mut bytes))
                     .at("read", &path)?;
                 bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-                let lines = memchr::memchr_iter(b'\n', &bytes)
-                    .scan(0, |start, end| Some(&bytes[std::mem::replace(start, end + 1)..end]));
+                let lines = super::chain::lines(&bytes);
                 events.extend(
                     lines
                         .filter(|line| event_name(line).is_some_and(&wanted))

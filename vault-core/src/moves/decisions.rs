@@ -3,7 +3,7 @@
 use super::reviews;
 use crate::log::Event;
 use crate::notes::{Draft, Item, Kind, Status};
-use crate::sending::{Approval, Attempt, Ledger, Receipt, Repeat, Sealed, State};
+use crate::sending::{Approval, Attempt, Ledger, Receipt, Repeat, Sealed, State, View};
 use crate::store::Writer;
 use crate::time::{Time, When};
 use crate::{Batch, Error, Folder, Found, Result, Vault, names, time};
@@ -117,7 +117,11 @@ impl<'v> Decisions<'v> {
         }
         let settled = !self.batch.outbox.is_empty();
         self.writer.commit(self.batch)?;
-        if settled { Ledger::load(self.writer.vault)?.write_view(&self.writer) } else { Ok(()) }
+        if settled {
+            View::of(&Ledger::load(self.writer.vault)?).write(&self.writer, Batch::default())
+        } else {
+            Ok(())
+        }
     }
 
     fn free_name(&self, item: &Item, folders: &[Folder]) -> String {

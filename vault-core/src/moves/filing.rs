@@ -3,7 +3,7 @@
 use super::redrafting::free_draft_stem;
 use super::{Namer, note_path, plan_path, reviews, source_path};
 use crate::layout::PROMPTS;
-use crate::log::Event;
+use crate::log::{Event, Retired};
 use crate::notes::plan::Filing;
 use crate::notes::{Plan, Proposal, Task};
 use crate::{Batch, Folder, Found, Result, Vault, hash, names, text, time};
@@ -24,12 +24,13 @@ pub struct Filed {
 pub struct Filer<'v> {
     pub(super) vault: &'v Vault,
     namer: Namer,
+    retired: Retired<'v>,
     pub batch: Batch,
 }
 
 impl<'v> Filer<'v> {
     pub fn new(vault: &'v Vault) -> Self {
-        Self { vault, namer: Namer::default(), batch: Batch::default() }
+        Self { vault, namer: Namer::default(), retired: Retired::new(vault), batch: Batch::default() }
     }
 
     /// `prompt` is what a model was sent for this task: its instructions, then its input.
@@ -45,6 +46,7 @@ impl<'v> Filer<'v> {
         let used = |stem: &str| {
             let waits = stem != names::stem(&task.name) && vault.has(&note_path(Folder::NeedsAction, stem));
             waits
+                || self.retired.has(&format!("_source_{stem}.md"))
                 || [source_path(stem), plan_path(stem), note_path(Folder::Pending, stem)]
                     .iter()
                     .any(|p| vault.has(p))

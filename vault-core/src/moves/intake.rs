@@ -1,7 +1,7 @@
 //! The watchers' moves: into `Needs_Action/`, `Attachments/` and `Quarantine/`.
 
 use super::{Namer, note_path, source_path};
-use crate::log::{Event, Key, Register};
+use crate::log::{Event, Key, Register, Retired};
 use crate::notes::{Outside, Task, front_matter};
 use crate::store::Content;
 use crate::{Batch, Folder, Found, Result, Vault, names};
@@ -39,6 +39,7 @@ pub struct Arrival {
 pub struct Intake<'v> {
     pub(super) vault: &'v Vault,
     pub register: Register<'v>,
+    retired: Retired<'v>,
     event: String,
     pub(super) namer: Namer,
     pub batch: Batch,
@@ -50,6 +51,7 @@ impl<'v> Intake<'v> {
         Self {
             vault,
             register: Register::new(vault),
+            retired: Retired::new(vault),
             event: format!("{watcher}_task_ingested"),
             namer: Namer::default(),
             batch: Batch::default(),
@@ -125,6 +127,12 @@ impl<'v> Intake<'v> {
         self.namer.quarantine(self.vault, &mut self.batch, name, original, why)
     }
 
+    /// Catches up with what other processes have done while the role was not held.
+    pub fn refresh(&mut self) -> Result<()> {
+        self.retired = Retired::new(self.vault);
+        self.register.refresh()
+    }
+
     pub fn commit(&mut self) -> Result<()> {
         self.vault.commit(std::mem::take(&mut self.batch))
     }
@@ -132,7 +140,9 @@ impl<'v> Intake<'v> {
     fn name(&mut self, wanted: &str) -> String {
         // In the order in which a task moves, so that one in motion is not missed.
         let used = |stem: &str| {
-            self.vault.has(&note_path(Folder::NeedsAction, stem)) || self.vault.has(&source_path(stem))
+            self.vault.has(&note_path(Folder::NeedsAction, stem))
+                || self.vault.has(&source_path(stem))
+                || self.retired.has(&format!("_source_{stem}.md"))
         };
         self.namer.give(Folder::NeedsAction, wanted, used)
     }

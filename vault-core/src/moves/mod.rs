@@ -4,6 +4,7 @@ pub mod assistant;
 pub mod calendars;
 mod decisions;
 mod filing;
+mod history;
 mod intake;
 mod messages;
 mod redrafting;
@@ -13,6 +14,7 @@ mod undelivered;
 
 pub use decisions::{Decision, Decisions};
 pub use filing::{Filed, Filer};
+pub use history::History;
 pub use intake::{Arrival, Intake, Original};
 pub use reports::write_report;
 pub use undelivered::Undelivered;
@@ -31,7 +33,7 @@ struct Namer {
 }
 
 impl Namer {
-    fn give(&mut self, kind: Folder, wanted: &str, on_disk: impl Fn(&str) -> bool) -> String {
+    fn give(&mut self, kind: Folder, wanted: &str, mut on_disk: impl FnMut(&str) -> bool) -> String {
         let key = |stem: &str| kind.file(&stem.to_lowercase());
         let stem =
             names::free(&names::safe_stem(wanted), |stem| self.given.contains(&key(stem)) || on_disk(stem));

@@ -3,9 +3,11 @@
 use super::note_path;
 use crate::log::Event;
 use crate::notes::{Item, Kind, Status};
-use crate::{Batch, Folder, Found, Result, Vault, names};
+use crate::{Batch, Folder, Found, Result, Stamp, Vault, names, time};
 use serde_json::json;
 use std::collections::{BTreeSet, HashSet};
+
+const SEEN_REJECTED: &str = "rejected-seen";
 
 pub(crate) fn close(batch: &mut Batch, name: &str, note: Found, reason: &str) {
     batch.carry(note, Folder::Done.file(name));
@@ -75,16 +77,23 @@ pub(crate) fn close_moved(vault: &Vault, pending: &[String], approved: &[String]
     if pending.is_empty() {
         return Ok(());
     }
-    let rejected = vault.notes(Folder::Rejected)?;
+    // `Rejected/` grows for ever, so it is listed only until it has been seen at rest.
+    let version = vault.path(Folder::Rejected.name()).metadata().ok().map(|folder| Stamp::of(&folder));
+    let is_seen = version.is_some() && vault.cached::<Option<Stamp>>(SEEN_REJECTED) == version;
+    let is_at_rest = version.is_some_and(|version| (time::exact() - version.modified()).num_seconds() > 0);
+    let rejected = if is_seen { Vec::new() } else { vault.notes(Folder::Rejected)? };
     let has_review = |task: &&str| pending.binary_search(&format!("{task}.md")).is_ok();
     let tasks: BTreeSet<&str> =
         approved.iter().chain(&rejected).map(|name| names::task_of(name)).filter(has_review).collect();
-    if tasks.is_empty() {
-        return Ok(());
+    if !tasks.is_empty() {
+        let (writer, mut batch) = (vault.writer()?, Batch::default());
+        for task in tasks {
+            close_if_decided(vault, &mut batch, task, &HashSet::new())?;
+        }
+        writer.commit(batch)?;
     }
-    let (writer, mut batch) = (vault.writer()?, Batch::default());
-    for task in tasks {
-        close_if_decided(vault, &mut batch, task, &HashSet::new())?;
+    if !is_seen && is_at_rest {
+        vault.cache(SEEN_REJECTED, &version);
     }
-    writer.commit(batch)
+    Ok(())
 }

@@ -171,6 +171,12 @@ impl Task {
         Self::parse(&format!("{stem}.md"), &text.ok()?, found).ok()
     }
 
+    /// A source that is kept elsewhere than in `Done/`.
+    pub fn from_text(stem: &str, note: &str) -> Option<Self> {
+        let found = Found { path: crate::moves::source_path(stem).into(), stamp: Default::default() };
+        Self::parse(&format!("{stem}.md"), note, found).ok()
+    }
+
     fn parse(name: &str, note: &str, found: Found) -> Result<Self, String> {
         let (yaml, body) = front_matter::split(note);
         let says_outside =

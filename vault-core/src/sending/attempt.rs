@@ -75,8 +75,7 @@ impl Attempt {
 
     /// The attempt in a line of an outbox or an event log.
     pub fn in_line(line: &[u8]) -> Option<Self> {
-        let key = b"\"attempt\":";
-        line.windows(key.len()).any(|window| window == key).then(|| serde_json::from_slice(line).ok())?
+        memchr::memmem::find(line, b"\"attempt\":").and_then(|_| serde_json::from_slice(line).ok())
     }
 
     /// Its line in an outbox, before chaining.

@@ -3,15 +3,10 @@
 use super::{Approval, Attempt, Receipt, Sealed, State};
 use crate::log::{OUTBOX, chain};
 use crate::notes::Status;
-use crate::store::Writer;
-use crate::time::{self, Time};
-use crate::{Batch, Error, Result, Vault};
-use chrono::TimeDelta;
+use crate::{Error, Result, Vault, time};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt;
-
-const VIEW: &str = "posted_ids.json";
 
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -25,16 +20,8 @@ pub(crate) struct Ledger {
 /// How far an outbox once reached. An outbox that no longer covers it has lost lines.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Mark {
-    attempts: usize,
-    last: Option<String>,
-}
-
-/// `posted_ids.json`. Nothing is decided from it, but its mark shows a shortened outbox.
-#[derive(Serialize, Deserialize)]
-struct View {
-    posted_hashes: BTreeSet<String>,
-    posted_ids: BTreeSet<String>,
-    outbox: Mark,
+    pub attempts: usize,
+    pub last: Option<String>,
 }
 
 /// The earlier attempt that a draft would repeat.
@@ -156,14 +143,6 @@ impl Ledger {
         self.may_have_gone(id).filter(|attempt| attempt.state != State::Sent).last()
     }
 
-    /// Sends within an hour of `now`, on either side in case the clock was set back.
-    pub fn sends_around(&self, now: Time) -> usize {
-        let counts = |attempt: &&Attempt| {
-            attempt.state.may_have_gone() && (now - attempt.at).abs() < TimeDelta::hours(1)
-        };
-        self.attempts.iter().filter(counts).count()
-    }
-
     pub fn mark(&self) -> Mark {
         let last =
             self.attempts.iter().max_by_key(|attempt| attempt.at).map(|attempt| attempt.attempt.clone());
@@ -174,11 +153,6 @@ impl Ledger {
         self.attempts.len() >= mark.attempts && mark.last.as_ref().is_none_or(|last| self.get(last).is_some())
     }
 
-    /// The mark in `posted_ids.json`, unless that is missing or damaged.
-    pub fn viewed_mark(vault: &Vault) -> Result<Option<Mark>> {
-        Ok(vault.read_json::<View>(&vault.own_log(VIEW)?).ok().flatten().map(|view| view.outbox))
-    }
-
     /// Fails if `Done/` holds a receipt for a send that the outbox lacks.
     pub fn check_receipts(&self, vault: &Vault) -> Result<()> {
         match Receipt::attempts(vault)?.into_iter().find(|sent| self.get(&sent.attempt).is_none()) {
@@ -187,19 +161,5 @@ impl Ledger {
             }
             None => Ok(()),
         }
-    }
-
-    pub fn write_view(&self, writer: &Writer) -> Result<()> {
-        let sent = || self.attempts.iter().filter(|attempt| attempt.state == State::Sent);
-        let view = View {
-            posted_hashes: sent()
-                .map(|attempt| attempt.task_hash.as_ref().unwrap_or(&attempt.id).clone())
-                .collect(),
-            posted_ids: sent().map(|attempt| attempt.id.clone()).collect(),
-            outbox: self.mark(),
-        };
-        let mut batch = Batch::default();
-        batch.remember(writer.vault, VIEW, &view)?;
-        writer.commit(batch)
     }
 }

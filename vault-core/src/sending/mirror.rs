@@ -9,17 +9,24 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
 
 /// While it is open, no copy of the vault sends from this machine.
-pub(super) struct Mirror(Option<File>);
+pub(crate) struct Mirror(Option<File>);
+
+fn path(vault: &Vault, lineage: &str) -> std::path::PathBuf {
+    vault.options.cache.join("sent").join(crate::hash::key(&[lineage, vault.machine().name()]) + ".jsonl")
+}
 
 impl Mirror {
+    pub fn remove(vault: &Vault, lineage: &str) {
+        _ = fs::remove_file(path(vault, lineage));
+    }
+
     /// `lineage` is shared by all copies of a vault.
     pub fn open(vault: &Vault, lineage: &str) -> Self {
-        let folder = vault.options.cache.join("sent");
-        let path = folder.join(crate::hash::key(&[lineage, vault.machine().name()]) + ".jsonl");
+        let path = path(vault, lineage);
         if vault.dry_run() {
             return Self(File::open(path).ok());
         }
-        let file = fs::create_dir_all(folder)
+        let file = fs::create_dir_all(path.with_file_name(""))
             .and_then(|()| File::options().read(true).append(true).create(true).open(path));
         Self(file.and_then(|file| file.lock().map(|()| file)).ok())
     }
@@ -31,19 +38,19 @@ impl Mirror {
     }
 
     pub fn last(&mut self) -> Option<Attempt> {
-        self.tail(1 << 16).pop()
+        self.tail(1 << 16).rsplit(|&byte| byte == b'\n').find_map(Attempt::in_line)
     }
 
     pub fn all(&mut self) -> Vec<Attempt> {
-        self.tail(u64::MAX)
+        self.tail(u64::MAX).split(|&byte| byte == b'\n').filter_map(Attempt::in_line).collect()
     }
 
-    fn tail(&mut self, length: u64) -> Vec<Attempt> {
+    fn tail(&mut self, length: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
         if let Some(file) = &mut self.0 {
             let start = file.metadata().map_or(0, |metadata| metadata.len().saturating_sub(length));
             _ = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut bytes));
         }
-        bytes.split(|&byte| byte == b'\n').filter_map(Attempt::in_line).collect()
+        bytes
     }
 }

@@ -17,7 +17,7 @@ pub fn settle_orphan(vault: &Vault, _role: &Lock) -> Result<Option<(String, Fate
     let Role::Ours(claim) = Role::of(vault)? else { return Ok(None) };
     let (writer, mut batch) = (vault.writer()?, Batch::default());
     let mut outbox = Outbox::open(vault, Some(claim))?;
-    if outbox.ledger.get(&intent.attempt).is_some_and(|known| known.state != State::Intent) {
+    if outbox.ledger(vault)?.get(&intent.attempt).is_some_and(|known| known.state != State::Intent) {
         return Ok(None);
     }
     // An event's id makes a second try safe, so the owner need not be asked.

@@ -1,5 +1,5 @@
 use super::{Attempt, State};
-use crate::log::Event;
+use crate::log::{Event, Retired};
 use crate::notes::front_matter::{self, one_or_many};
 use crate::notes::{Channel, Item, Status};
 use crate::time::When;
@@ -62,7 +62,9 @@ impl Receipt {
     }
 
     pub(crate) fn free_path(vault: &Vault, name: &str) -> String {
-        names::free_file(&Folder::Done.file(name), |path| vault.has(path))
+        let mut retired = Retired::new(vault);
+        Folder::Done
+            .file(&names::free_file(name, |name| vault.has(&Folder::Done.file(name)) || retired.has(name)))
     }
 
     /// Puts the words that were sent in `Done/`. A version saved since then stays where it is.

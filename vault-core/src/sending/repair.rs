@@ -3,7 +3,7 @@
 use super::mirror::Mirror;
 use super::returns::give_back;
 use super::role::Role;
-use super::{Attempt, Ledger, Receipt};
+use super::{Attempt, Ledger, Receipt, View};
 use crate::log::{self, Event, OUTBOX, chain};
 use crate::notes::{Item, Status};
 use crate::store::Content;
@@ -67,7 +67,8 @@ pub fn repair(vault: &Vault) -> Result<Repaired> {
     } else {
         batch.outbox.extend(lines);
     }
-    let marks = [claim.as_ref().map(|claim| claim.outbox.clone()), Ledger::viewed_mark(vault)?];
+    let marks =
+        [claim.as_ref().map(|claim| claim.outbox.clone()), View::read(vault)?.map(|view| view.outbox)];
     let untraced = marks.iter().flatten().any(|mark| !intact.covers(mark));
     if untraced {
         repaired.returned =
@@ -87,7 +88,7 @@ pub fn repair(vault: &Vault) -> Result<Repaired> {
     }
     writer.commit(batch)?;
     if repaired.attempts > 0 || untraced {
-        intact.write_view(&writer)?;
+        View::of(&intact).write(&writer, Batch::default())?;
     }
     Ok(repaired)
 }

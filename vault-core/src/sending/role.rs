@@ -15,7 +15,7 @@ pub struct Claim {
     pub machine: String,
     since: Time,
     /// Shared by every copy of the vault made after its first send.
-    pub(super) lineage: String,
+    pub(crate) lineage: String,
     /// The sends that this machine must know of before it adds its own.
     pub(super) outbox: Mark,
     pub(super) handed_over_by: Option<String>,

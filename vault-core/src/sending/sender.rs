@@ -69,7 +69,7 @@ impl<'v> Sender<'v> {
         if live {
             outbox.check_receipts(writer.vault, &sealed.item.name)?;
         }
-        if let Some(repeat) = outbox.ledger.repeat_of(sealed, approval) {
+        if let Some(repeat) = outbox.repeat_of(writer.vault, sealed, approval)? {
             let (held, earlier) = ((repeat.status(), repeat.to_string()), repeat.earlier.clone());
             if earlier.state == State::Intent {
                 outbox.record(writer, Batch::default(), &Attempt { state: State::Unknown, ..earlier })?;

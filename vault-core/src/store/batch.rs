@@ -78,6 +78,17 @@ impl Batch {
         self.appends.entry(to).or_default().push_str(lines);
     }
 
+    /// The length of a file once this batch has moved or rewritten it, if it does.
+    pub(crate) fn length_after(&self, path: &str) -> Option<u64> {
+        self.steps.iter().rev().find_map(|step| match step {
+            Step::Move(from, _) if from.path.as_os_str() == path => Some(0),
+            Step::Revise(file, Content::Bytes(bytes)) if file.path.as_os_str() == path => {
+                Some(bytes.len() as u64)
+            }
+            _ => None,
+        })
+    }
+
     pub fn items(&self) -> usize {
         self.items
     }
@@ -101,7 +112,7 @@ impl Batch {
     }
 
     /// Overwrites the version of a note that was read, and no later one.
-    pub(crate) fn revise(&mut self, note: Found, text: String) {
+    pub(crate) fn revise(&mut self, note: Found, text: impl Into<Content>) {
         self.steps.push(Step::Revise(note, text.into()));
     }
 

@@ -67,7 +67,9 @@ impl Writer<'_> {
         if !vault.machine_suffix()?.is_empty() && !vault.has(&introduction) {
             batch.replace(introduction, String::new());
         }
-        let appends = log::appends(vault, &batch)?;
+        let appends = log::appends(vault, &mut batch)?;
+        let appends: Vec<_> =
+            appends.into_iter().map(|(to, text)| (batch.length_after(&to), to, text)).collect();
         let staging = vault.machine().staging();
         // Fresh names, so that a journal which a power cut brings back cannot publish a later batch's files.
         let prefix = &hash::unique()[..8];
@@ -94,13 +96,13 @@ impl Writer<'_> {
                 Step::Discard(file) => Act::Discard(file.path.into(), file.stamp),
             });
         }
-        for (to, text) in appends {
+        for (changed, to, text) in appends {
             let path = vault.path(&to);
             let length = match fs::File::options().append(true).open(&path).or_absent("write", &path)? {
                 Some(file) => file.metadata().at("read", &path)?.len(),
                 None => 0,
             };
-            acts.push(Act::Append(to, length, text));
+            acts.push(Act::Append(to, changed.unwrap_or(length), text));
         }
         let journal = Journal(acts);
         // A folder that cannot be written must stop the batch now, while nothing has changed.

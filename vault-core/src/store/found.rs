@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 /// Tells one version of a file from the next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp(u64, u64, u32);
 
 impl Stamp {
@@ -16,7 +16,7 @@ impl Stamp {
         Self(metadata.len(), modified.as_secs(), modified.subsec_nanos())
     }
 
-    pub(crate) fn modified(self) -> crate::time::Time {
+    pub fn modified(self) -> crate::time::Time {
         chrono::DateTime::from_timestamp(self.1 as i64, self.2).unwrap_or_default()
     }
 

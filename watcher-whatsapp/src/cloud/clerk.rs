@@ -56,7 +56,7 @@ pub fn work(vault: &Vault, report: &Report, deliveries: &Receiver<Delivery>) {
 impl Clerk<'_> {
     fn store(&mut self, deliveries: impl Iterator<Item = Delivery>) -> Result<()> {
         let _role = self.vault.take_role(Folder::Inbox)?;
-        self.run.intake.register.refresh()?;
+        self.run.intake.refresh()?;
         let (mut waiting, suffix) = (Vec::new(), self.vault.machine_suffix()?);
         for Delivery { notices, stored } in deliveries {
             waiting.push(stored);

@@ -17,6 +17,7 @@ mod evidence;
 mod exports;
 mod filtering;
 mod gmail;
+mod history;
 mod input;
 mod knowing;
 mod learning;

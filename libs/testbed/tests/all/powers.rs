@@ -86,7 +86,7 @@ fn no_secret_reaches_a_file_a_zip_a_help_text_or_an_error() {
     office.remove(".env");
     let mut places: Vec<(String, Vec<u8>)> = office.tree().into_iter().collect();
     places.push(("output".into(), (ran.out + &ran.err).into_bytes()));
-    places.push(("cache".into(), office.shell("find .cache -type f -exec cat {} +").out.into_bytes()));
+    places.push(("cache".into(), office.shell("find .cache -type f -exec cat -v {} +").out.into_bytes()));
     let mut zip = zip::ZipArchive::new(std::fs::File::open(office.home().join("pack.zip")).unwrap()).unwrap();
     for index in 0..zip.len() {
         let mut bytes = Vec::new();

@@ -1,5 +1,9 @@
 //! Everything that differs between operating systems.
 
+mod changes;
+
+pub use changes::Changes;
+
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::Path;
