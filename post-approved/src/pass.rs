@@ -47,17 +47,26 @@ pub fn dispatch(
     let (report, mut dispatch) =
         (context.report, Dispatch::begin(vault, role, &context.settings, is_unattended)?);
     report.expect(approved.len());
-    for name in approved.iter().take_while(|_| !context.stop.is_asked()) {
-        tell(
-            report,
-            name,
-            dispatch.handle(name, &mut Pushing::new(connectors, context, vault, push_intents))?,
-        );
+    // Told only once they are durable.
+    let mut untold = Vec::new();
+    let mut names = approved.iter().peekable();
+    while let Some(name) = names.next() {
+        let fate = dispatch.handle(name, &mut Pushing::new(connectors, context, vault, push_intents))?;
+        let can_wait = dispatch.can_group(&fate) && names.peek().is_some() && !context.stop.is_asked();
+        untold.push((name, fate));
+        report.advance(1);
+        if can_wait {
+            continue;
+        }
+        dispatch.commit()?;
+        untold.drain(..).for_each(|(name, fate)| tell(report, name, fate));
         if let Err(Trouble(_, why)) = connectors.tidy() {
             report.remark(format!("{name} was sent, and has no copy in the sent folder: {why}."));
         }
-        report.advance(1);
         report.flush();
+        if context.stop.is_asked() {
+            break;
+        }
     }
     if dispatch.finish()? {
         report.remark("posted_ids.json was missing or damaged. It is rebuilt from the outbox, which the receipts confirm.");

@@ -4,6 +4,7 @@ use crate::{At, Error, Folder, Machine, Result, hash, log, names, system};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// The newest vault format that this build reads.
@@ -241,8 +242,12 @@ impl Vault {
 
     pub(crate) fn cache_bytes(&self, name: &str, bytes: &[u8]) {
         if !self.dry_run() {
-            _ = fs::create_dir_all(self.cache_file(""))
-                .and_then(|()| fs::write(self.cache_file(name), bytes));
+            // Emptying the file first would make some file systems flush it.
+            let open =
+                || File::options().write(true).create(true).truncate(false).open(self.cache_file(name));
+            let file = open().or_else(|_| fs::create_dir_all(self.cache_file("")).and_then(|()| open()));
+            _ = file
+                .and_then(|mut file| file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::case::Case;
 use crate::office::Office;
+use memory::Domain;
 use runner::Result;
 use vault_core::notes::{Address, Letter, Outside, Task};
 
@@ -44,27 +45,33 @@ pub fn look_alike(
     }
     let own = office.own_addresses.iter().chain(&mail.delivered_to).chain(mail.to.first());
     let first_seen = Letter::first_domain_like(&mut office.register(), &theirs)?;
-    let known: Vec<String> = own
-        .chain(contacts.all().iter().flat_map(|c| &c.addresses))
-        .map(|a| domain(a))
+    let near: Vec<_> = own
+        .map(|own| domain(own))
         .chain(first_seen.filter(|first| *first != theirs))
+        .map(Domain::new)
         .collect();
-    if known.iter().any(|known| Address::is_at(address, known) && !PUBLIC.contains(&name(known))) {
+    let (known, skeleton) = (|| near.iter().chain(contacts.domains()), Address::skeleton(&theirs));
+    let is_theirs = |known: &str| {
+        theirs.ends_with(known) && Address::is_at(address, known) && !PUBLIC.contains(&name(known))
+    };
+    if known().any(|known| is_theirs(&known.name)) {
         return Ok(None);
     }
-    let resembles = |known: &&String| match (name(known), name(&theirs)) {
-        (a, b) if PUBLIC.contains(&b) || **known == theirs || a.len() < 5 => false,
+    let resembles = |known: &&Domain| match (name(&known.name), name(&theirs)) {
+        (a, b) if PUBLIC.contains(&b) || known.name == theirs || a.len() < 5 => false,
         // Firms do own their name under several endings.
         (a, b) if a == b => names_money,
         (a, b) => {
-            Address::skeleton(known) == Address::skeleton(&theirs)
+            known.skeleton == skeleton
                 || (a.len() >= 7
                     && a.len().abs_diff(b.len()) <= 1
+                    // One slip leaves one end as it was.
+                    && (a.as_bytes()[..2] == b.as_bytes()[..2] || a.as_bytes()[a.len() - 2..] == b.as_bytes()[b.len() - 2..])
                     && strsim::osa_distance(a, b) == 1
                     && !a.contains(|c: char| c.is_ascii_digit()))
         }
     };
-    if let Some(known) = known.iter().find(resembles) {
+    if let Some(Domain { name: known, .. }) = known().find(resembles) {
         return Ok(Some(format!(
             "The sender's domain {theirs} looks like {known}, which you know, and is another."
         )));

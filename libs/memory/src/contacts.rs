@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
 use vault_core::notes::{Address, front_matter};
 use vault_core::{Batch, Result, Stamp, Vault, names, text};
 
@@ -41,6 +42,19 @@ struct Properties {
 pub struct Contacts {
     all: Vec<Contact>,
     by_address: HashMap<String, usize>,
+    domains: OnceLock<Vec<Domain>>,
+}
+
+pub struct Domain {
+    pub name: String,
+    /// The same for domains that look alike.
+    pub skeleton: String,
+}
+
+impl Domain {
+    pub fn new(name: String) -> Self {
+        Self { skeleton: Address::skeleton(&name), name }
+    }
 }
 
 fn addresses_in(text: &str) -> impl Iterator<Item = String> {
@@ -72,31 +86,30 @@ impl Contact {
 impl Contacts {
     /// Reads only the notes that have changed since they were cached.
     pub fn load(vault: &Vault) -> Result<Self> {
-        let entries = std::fs::read_dir(vault.path(FOLDER)).into_iter().flatten().flatten();
-        let stamp = |entry: std::fs::DirEntry| {
-            Some((entry.file_name().into_string().ok()?, entry.metadata().ok().filter(|m| m.is_file())?))
+        let notes: Vec<_> = std::fs::read_dir(vault.path(FOLDER)).into_iter().flatten().flatten().collect();
+        let stamp = |entry: &std::fs::DirEntry| {
+            let name = entry.file_name().into_string().ok().filter(|name| names::is_note(name))?;
+            Some((format!("{FOLDER}/{name}"), Stamp::of(&entry.metadata().ok().filter(|m| m.is_file())?)))
         };
-        let mut notes = entries.filter_map(stamp).filter(|(name, _)| names::is_note(name)).peekable();
-        let mut cached: BTreeMap<String, (Stamp, Contact)> =
-            notes.peek().map(|_| vault.cached(CACHE)).unwrap_or_default();
-        let (mut fresh, mut has_changed) = (BTreeMap::new(), false);
-        for (name, metadata) in notes {
-            let (stamp, path) = (Stamp::of(&metadata), format!("{FOLDER}/{name}"));
-            let contact = cached.remove(&name).filter(|(known, _)| *known == stamp).map_or_else(
-                || {
-                    has_changed = true;
-                    let bytes = vault.read(&path).ok().flatten().unwrap_or_default();
-                    Contact::parse(&path, &text::decode(&bytes).unwrap_or_default())
-                },
-                |(_, contact)| contact,
-            );
-            fresh.insert(name, (stamp, contact));
-        }
-        if has_changed || !cached.is_empty() {
-            vault.cache(CACHE, &fresh);
+        let (mut present, mut known) = std::thread::scope(|scope| {
+            let cached = scope.spawn(|| vault.cached::<Vec<(Stamp, Contact)>>(CACHE));
+            (notes.iter().filter_map(stamp).collect::<HashMap<_, _>>(), cached.join().unwrap_or_default())
+        });
+        let cached = known.len();
+        known.retain(|(stamp, Contact { path, .. })| {
+            present.get(path) == Some(stamp) && present.remove(path).is_some()
+        });
+        if known.len() < cached || !present.is_empty() {
+            known.extend(present.into_iter().map(|(path, stamp)| {
+                let bytes = vault.read(&path).ok().flatten().unwrap_or_default();
+                (stamp, Contact::parse(&path, &text::decode(&bytes).unwrap_or_default()))
+            }));
+            known.sort_by(|a, b| a.1.path.cmp(&b.1.path));
+            vault.cache(CACHE, &known);
         }
         let mut contacts = Self::default();
-        fresh.into_values().for_each(|(_, contact)| contacts.push(contact));
+        contacts.by_address.reserve(known.len());
+        known.into_iter().for_each(|(_, contact)| contacts.push(contact));
         Ok(contacts)
     }
 
@@ -109,6 +122,15 @@ impl Contacts {
 
     pub fn all(&self) -> &[Contact] {
         &self.all
+    }
+
+    /// As they were when first asked for.
+    pub fn domains(&self) -> &[Domain] {
+        self.domains.get_or_init(|| {
+            let names: BTreeSet<_> =
+                self.by_address.keys().filter_map(|address| Some(address.rsplit_once('@')?.1)).collect();
+            names.into_iter().map(|name| Domain::new(name.into())).collect()
+        })
     }
 
     pub fn with_address(&self, address: &str) -> Option<&Contact> {

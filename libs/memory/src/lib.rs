@@ -4,7 +4,7 @@ mod contacts;
 pub mod lessons;
 pub mod tone;
 
-pub use contacts::{Contact, Contacts};
+pub use contacts::{Contact, Contacts, Domain};
 
 use vault_core::notes::front_matter;
 use vault_core::{Vault, text};

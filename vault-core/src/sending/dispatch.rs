@@ -14,6 +14,7 @@ use crate::store::Writer;
 use crate::time::{self, Time};
 use crate::{Batch, Folder, Found, Result, Vault};
 use serde_json::json;
+use std::collections::HashSet;
 
 const REST: chrono::TimeDelta = chrono::TimeDelta::minutes(1);
 
@@ -63,6 +64,9 @@ pub struct Dispatch<'v> {
     settings: &'v dyn Switches,
     rules: Rules,
     sender: Sender<'v>,
+    /// Rehearsals and closed review notes. Nothing goes out with them, so they share one commit.
+    grouped: Batch,
+    evidence: HashSet<String>,
 }
 
 impl<'v> Dispatch<'v> {
@@ -91,6 +95,8 @@ impl<'v> Dispatch<'v> {
                 undo_window: is_unattended.then(|| handbook.undo_window()),
             },
             sender: Sender::new(vault, role),
+            grouped: Batch::default(),
+            evidence: HashSet::new(),
         })
     }
 
@@ -120,7 +126,8 @@ impl<'v> Dispatch<'v> {
             Kind::Review if !is_ours => return Ok(self.sender.left_to_sender()),
             Kind::Review => {
                 reviews::close(&mut batch, name, found, "approved");
-                return writer.commit(batch).map(|()| Fate::Closed);
+                self.grouped.absorb(batch);
+                return Ok(Fate::Closed);
             }
         };
         let (sealed, records) = match (sealed, records) {
@@ -184,14 +191,9 @@ impl<'v> Dispatch<'v> {
         };
         match mode {
             Mode::Simulated(mode) => {
-                let evidence = rehearse(vault, &mut batch, &sealed, &approval, mode)?;
-                writer.commit(batch).map(|()| Fate::Simulated {
-                    channel,
-                    reason: mode.reason,
-                    evidence,
-                    before: false,
-                    link,
-                })
+                let evidence = rehearse(vault, &mut batch, &sealed, &approval, mode, &mut self.evidence)?;
+                self.grouped.absorb(batch);
+                Ok(Fate::Simulated { channel, reason: mode.reason, evidence, before: false, link })
             }
             Mode::Live(live) => {
                 // First, so that an approval is on record even if its send must wait.
@@ -238,6 +240,17 @@ impl<'v> Dispatch<'v> {
             Some((reason, item)) => returned(&writer, &item, found, Status::Returned, reason),
             None => self.sender.send(writer, sealed, found, approval, live, carrier),
         }
+    }
+
+    /// Whether the next note may be handled before [`Dispatch::commit`].
+    pub fn can_group(&self, last: &Fate) -> bool {
+        matches!(last, Fate::Closed | Fate::Simulated { .. }) && !self.grouped.is_full()
+    }
+
+    /// Makes every fate so far durable.
+    pub fn commit(&mut self) -> Result<()> {
+        self.evidence.clear();
+        self.vault.commit(std::mem::take(&mut self.grouped))
     }
 
     /// Returns whether `posted_ids.json` had to be rebuilt.

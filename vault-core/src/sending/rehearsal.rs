@@ -5,6 +5,7 @@ use crate::log::Event;
 use crate::notes::Action;
 use crate::{Batch, Result, Vault, names, time};
 use serde_json::json;
+use std::collections::HashSet;
 
 /// Writes the evidence, notes it in the approval, and returns its path.
 pub(super) fn rehearse(
@@ -13,10 +14,12 @@ pub(super) fn rehearse(
     sealed: &Sealed,
     approval: &Approval,
     mode: &Simulation,
+    uncommitted: &mut HashSet<String>,
 ) -> Result<String> {
     let (name, now, channel) = (&sealed.item.name, time::now(), sealed.draft.action.channel().name());
     let path = vault.own_log(&format!("{channel}_simulated_{}.json", time::compact(now)))?;
-    let path = names::free_file(&path, |path| vault.has(path));
+    let path = names::free_file(&path, |path| uncommitted.contains(path) || vault.has(path));
+    uncommitted.insert(path.clone());
     let present = |key: &str| mode.missing.iter().all(|missing| missing != key);
     let (event, details) = match &sealed.draft.action {
         Action::Chat(chat) => {

@@ -93,6 +93,14 @@ impl Batch {
         self.items
     }
 
+    /// Takes in one item's steps and events.
+    pub(crate) fn absorb(&mut self, item: Self) {
+        assert!(item.outbox.is_empty() && item.appends.is_empty() && item.prompt_history.is_empty());
+        self.steps.extend(item.steps);
+        self.events.extend(item.events);
+        (self.items, self.bytes) = (self.items + 1, self.bytes + item.bytes);
+    }
+
     pub(crate) fn count_item(&mut self) {
         self.items += 1;
     }

@@ -168,7 +168,8 @@ fn a_folder_made_afresh_and_a_file_left_open_need_no_timer_and_a_kill_shows() {
     let office = Office::new();
     let mut orchestrator = office.serve(ON_EVENTS);
     office.hears("Watching");
-    office.shell("rm -r vault/Inbox; mkdir vault/Inbox; sleep 0.5; echo Call the bank. > vault/Inbox/a.md");
+    office
+        .shell("rm -r vault/Inbox; mkdir -p vault/Inbox; sleep 0.5; echo Call the bank. > vault/Inbox/a.md");
     wait_until("the new folder is watched", || office.has("Plans/a_Plan.md"));
     office.shell(": > vault/Inbox/b.md; sleep 0.5; echo Call the miller. > vault/Inbox/b.md");
     wait_until("the file has rested", || office.has("Plans/b_Plan.md"));
