@@ -53,7 +53,9 @@ train:
 	$(TOOLS)/training/bin/python scripts/word_vectors.py libs/reader/models/words.bin
 	cargo run --release --locked -p employee-reader --example train -- "$(ASKS)"
 
+# ARGS names a group. SEED, SCALE and KEEP: see libs/testbed/examples/bench/main.rs.
 bench:
+	scripts/tools.sh bench
 	cargo run --release --locked --example bench -- $(ARGS)
 
 eval:

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs the programs that the real-server tests and the linters need, into target/tools.
-# Usage: tools.sh servers|linters|torture
+# Installs the programs that the real-server tests, the linters and the long runs need, into target/tools.
+# Usage: tools.sh servers|linters|bench|torture
 set -eu
 cd "$(dirname "$0")/.."
 tools=$PWD/target/tools
@@ -58,6 +58,9 @@ case $1 in
         conda actionlint actionlint
         node_tools
         python_tools
+        ;;
+    bench)
+        debian dovecot:dovecot-imapd faketime:faketime git:git strace:strace /usr/bin/time:time
         ;;
     torture)
         debian strace:strace faketime:faketime

@@ -5,7 +5,8 @@ use chrono::{DateTime, TimeDelta};
 use std::time::Duration;
 use testbed::Office;
 
-pub fn whatsapp(random: &mut fastrand::Rng) {
+/// The owner in it is Sam Lee.
+pub fn chat(random: &mut fastrand::Rng, messages: usize) -> String {
     let mut at = DateTime::from_timestamp(1_600_000_000, 0).unwrap();
     let message = |_| {
         at += TimeDelta::seconds(random.i64(0..2000));
@@ -14,7 +15,11 @@ pub fn whatsapp(random: &mut fastrand::Rng) {
             ["Is it ready?", "Thanks 👍", "Two things:\nthe chairs, and the bill for"][random.usize(..3)];
         format!("[{}] {author}: {text} {}\r\n", at.format("%-m/%-d/%y, %-I:%M:%S\u{202f}%p"), random.u32(..))
     };
-    let chat: String = (0..100_000).map(message).collect();
+    (0..messages).map(message).collect()
+}
+
+pub fn whatsapp(random: &mut fastrand::Rng) {
+    let chat = chat(random, 100_000);
     let cost = median(5, || {
         let office = Office::new();
         office.write("../chat.txt", &chat);

@@ -8,22 +8,9 @@ use std::time::{Duration, Instant};
 use testbed::model::{Model, answer, completion};
 use testbed::{Office, samples};
 
-const IDLE_PASS: [&str; 6] =
-    ["watcher-inbox", "watcher-manual", "watcher-whatsapp", "watcher-linkedin", "agent", "post-approved"];
-
-fn drop_notes(office: &Office, random: &mut Rng, notes: usize) {
+pub fn drop_notes(office: &Office, random: &mut Rng, notes: usize) {
     (0..notes).for_each(|n| office.write(&format!("Inbox/note {n}.md"), samples::note(random, n)));
     settle(office);
-}
-
-pub fn idle(random: &mut Rng) {
-    let office = Office::new();
-    for (work, items) in [("Idle pass, new vault", 0), ("Idle pass, 100,000 items in `Done/`", 100_000)] {
-        (0..items).for_each(|n| office.write(&format!("Done/_source_{n}.md"), samples::note(random, n)));
-        settle(&office);
-        let cost = median(21, || run(&office, &IDLE_PASS));
-        row(work, cost, "six programs", "20 ms", cost.time <= Duration::from_millis(20));
-    }
 }
 
 /// Only the moves, reads and writes of the same job: a plan and a review note each, and `drafts` drafts.

@@ -1,14 +1,20 @@
 //! Times the built binaries on fresh seeded inputs. An argument runs only the groups whose name holds it.
+//!
+//! | Setting | Effect |
+//! |---|---|
+//! | `SEED=7` | Repeats a run's inputs |
+//! | `SCALE=0.01` | Shrinks the inputs of `vaults` and `growth`. The targets are meant for 1, the default. |
+//! | `KEEP=DIR` | Keeps the generated vaults there, and reuses them. Only copies are measured. |
 
 mod always_on;
-mod console;
+mod binaries;
 mod exports;
+mod growth;
 mod job;
 mod mailbox;
-mod mcp;
 mod measure;
-mod reports;
 mod retrieval;
+mod vaults;
 mod webhook;
 
 type Group = fn(&mut fastrand::Rng);
@@ -17,22 +23,25 @@ fn main() {
     let wanted = std::env::args().nth(1).unwrap_or_default();
     let seed =
         std::env::var("SEED").map_or_else(|_| fastrand::u64(..1_000_000), |seed| seed.parse().unwrap());
-    println!("Seed {seed}.\n\n| Work | Time | Peak memory | Beside it | Target |\n|---|---|---|---|---|");
+    println!("Seed {seed}.");
     let groups: [(&str, Group); _] = [
-        ("idle", job::idle),
         ("notes", job::notes),
         ("model", job::model),
         ("sending", job::sending),
         ("mailbox", mailbox::mailbox),
         ("exports", exports::whatsapp),
-        ("reports", reports::old_vault),
         ("webhook", webhook::rate),
-        ("console", console::pages),
-        ("mcp", mcp::tools),
         ("retrieval", retrieval::knowledge),
         ("always-on", always_on::latency_and_memory),
+        // Late, since it makes this process large, and a child's peak memory starts at its parent's.
+        ("vaults", vaults::every_feature),
+        ("growth", growth::tenfold),
+        ("binaries", binaries::help_and_size),
     ];
-    for (_, group) in groups.iter().filter(|(name, _)| name.contains(&wanted)) {
+    for (at, (name, group)) in groups.iter().filter(|(name, _)| name.contains(&wanted)).enumerate() {
+        if at == 0 && *name != "vaults" {
+            measure::heading();
+        }
         group(&mut fastrand::Rng::with_seed(seed));
     }
 }

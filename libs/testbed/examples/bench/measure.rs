@@ -55,6 +55,10 @@ pub fn time(time: Duration) -> String {
     }
 }
 
+pub fn heading() {
+    println!("\n| Work | Time | Peak memory | Beside it | Target |\n|---|---|---|---|---|");
+}
+
 pub fn row(work: &str, cost: Cost, beside: &str, target: &str, met: bool) {
     let verdict = match (target, met) {
         ("", _) => "",
@@ -67,27 +71,8 @@ pub fn row(work: &str, cost: Cost, beside: &str, target: &str, met: bool) {
     println!("| {work} | {took} | {memory} | {beside} | {target}{verdict} |");
 }
 
-/// 1,000 drafts wait, and `Done/` holds 100,000 items.
-pub fn busy_office(random: &mut fastrand::Rng) -> Office {
-    use testbed::samples::{mail_draft, note};
-    let office = Office::new();
-    (0..100_000).for_each(|n| office.write(&format!("Done/_source_{n}.md"), note(random, n)));
-    (0..1000)
-        .for_each(|n| office.write(&format!("Pending_Approval/{n}.md"), mail_draft("", &note(random, n))));
-    settle(&office);
-    office
-}
-
-pub fn p95_within_50_ms(work: &str, mut call: impl FnMut(usize)) {
-    const CALLS: usize = 40;
-    let timed = |n: usize| {
-        let start = Instant::now();
-        call(n);
-        start.elapsed()
-    };
-    let mut times: Vec<Duration> = (0..CALLS).map(timed).collect();
-    let beside = format!("1,000 waiting, 100,000 in `Done/`; the first call took {}", time(times[0]));
-    times.sort();
-    let p95 = times[CALLS * 95 / 100 - 1];
-    row(&format!("{work}, p95"), Cost { time: p95, peak_kib: 0 }, &beside, "50 ms", p95.as_millis() < 50);
+/// A full-size count under the `SCALE` setting.
+pub fn scaled(count: usize) -> usize {
+    let scale = std::env::var("SCALE").map_or(1.0, |scale| scale.parse().expect("SCALE is a number"));
+    (count as f64 * scale).ceil() as usize
 }
