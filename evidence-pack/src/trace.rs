@@ -10,7 +10,6 @@ use vault_core::notes::{Item, Task};
 use vault_core::sending::{Attempt, Receipt};
 use vault_core::{Fault, Folder, Vault, names, text};
 
-const QUEUES: [Folder; 4] = [Folder::Done, Folder::Approved, Folder::Pending, Folder::Rejected];
 const SOURCE_CHARS: usize = 4000;
 
 pub fn tell(context: &Context, typed: &str) -> Result<()> {
@@ -42,7 +41,7 @@ pub fn tell(context: &Context, typed: &str) -> Result<()> {
     }
     let attempts: Vec<Attempt> =
         events.iter().filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
-    for (folder, name) in drafts.iter().flat_map(|name| QUEUES.map(|folder| (folder, name))) {
+    for (folder, name) in drafts.iter().flat_map(|name| Folder::DECISIONS.map(|folder| (folder, name))) {
         let Some(item) = item(&vault, folder, name)? else { continue };
         let Some(draft) = item.draft() else { continue };
         let to = Some(draft.action.recipients().join(", ")).filter(|to| !to.is_empty());
@@ -87,7 +86,7 @@ fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
         Ok(item(vault, folder, name)?.map(|item| (stem(item), name.to_string())))
     };
     let exact = [format!("{wanted}.md"), format!("_source_{}.md", names::task_of(wanted))];
-    for (name, folder) in exact.iter().flat_map(|name| QUEUES.map(|folder| (name, folder))) {
+    for (name, folder) in exact.iter().flat_map(|name| Folder::DECISIONS.map(|folder| (name, folder))) {
         if let Some(found) = stem_of(folder, name)? {
             return Ok(found);
         }
@@ -96,7 +95,7 @@ fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
     for zip in archive::zips(vault.root()) {
         packed.extend(Zip::open(&vault.path(zip))?.names().into_iter().filter(|path| path.contains(wanted)));
     }
-    for folder in QUEUES {
+    for folder in Folder::DECISIONS {
         let mut names = vault.notes(folder)?;
         names.extend(
             packed.iter().filter_map(|path| path.strip_prefix(&folder.to_string())).map(String::from),

@@ -24,6 +24,9 @@ impl Folder {
         [Inbox, NeedsAction, Plans, Pending, Approved, Rejected, Done, Attachments, Quarantine, Logs]
     };
 
+    /// Where a draft or a review note can be.
+    pub const DECISIONS: [Self; 4] = [Self::Done, Self::Approved, Self::Pending, Self::Rejected];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Inbox => "Inbox",

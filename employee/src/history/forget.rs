@@ -8,8 +8,9 @@ use crate::connect::ask;
 use runner::{Context, Error, Result, count};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use vault_core::log::Retired;
 use vault_core::moves::History;
-use vault_core::notes::{Item, Task};
+use vault_core::notes::{Item, Status, Task};
 use vault_core::sending::Receipt;
 use vault_core::{Vault, names};
 
@@ -36,6 +37,8 @@ struct Erasure {
     attempts: Vec<String>,
     /// Files that name the person, and are not theirs alone.
     kept: Vec<String>,
+    /// Drafts whose send has an unknown outcome.
+    unsettled: Vec<String>,
 }
 
 impl Forget {
@@ -89,8 +92,18 @@ impl Erasure {
         let (mut person, mut erasure) = (Person::called(vault, typed)?, Self::default());
         let zips: Vec<String> = [String::new()].into_iter().chain(archive::zips(vault.root())).collect();
         let (mut tasks, mut drafts) = (HashSet::new(), HashSet::new());
-        for zip in &zips {
-            find_theirs(&mut Store::open(vault, zip)?, &mut person, &mut tasks, &mut drafts)?;
+        let mut search = |person: &mut Person| -> Result<bool> {
+            zips.iter().try_for_each(|zip| {
+                find_theirs(&mut Store::open(vault, zip)?, person, &mut tasks, &mut drafts)
+            })?;
+            Ok(!tasks.is_empty())
+        };
+        // "Will" in a chat export is not the contact Will Smith.
+        let mut sender = Person::known_as(typed);
+        if !person.is_exactly(typed) && search(&mut sender)? {
+            person = sender;
+        } else {
+            search(&mut person)?;
         }
         let mut stems = tasks.clone();
         for zip in &zips {
@@ -110,13 +123,20 @@ impl Erasure {
                 {
                     continue;
                 }
+                erasure.unsettled.extend((item.status() == Status::Unknown).then(|| path.clone()));
                 erasure.attempts.extend(Receipt::read(&item).map(|receipt| receipt.attempt));
                 stems
                     .extend((!path.starts_with("Attachments/")).then(|| names::stem(&item.name).to_string()));
                 erasure.changes.entry(zip.clone()).or_default().insert(path, None);
             }
         }
-        let mut scrubber = Scrubber { vault, person: &person, stems, seals: Vec::new() };
+        let mut scrubber = Scrubber {
+            vault,
+            person: &person,
+            stems,
+            retired: Retired::new(vault).into(),
+            seals: Vec::new(),
+        };
         zips.iter().try_for_each(|zip| erasure.scrub(zip, &mut scrubber))?;
         Ok(Self { seals: scrubber.seals, ..erasure })
     }
@@ -156,6 +176,11 @@ impl Erasure {
         for (event, heading, places) in [
             ("erase", "To erase:", self.places(true).collect()),
             ("scrub", "To take them out of:", self.places(false).collect()),
+            (
+                "unsettled",
+                "Of those, these may have gone out, and nothing will ask you again:",
+                self.unsettled.clone(),
+            ),
             ("mention", "These also name them, and are left for you:", self.kept.clone()),
         ] {
             places.first().into_iter().for_each(|_| context.report.prose(heading));
@@ -185,7 +210,7 @@ impl Erasure {
     }
 }
 
-/// Adds the tasks that the person wrote or that only led to a message to them, and the drafts to them alone.
+/// Adds the tasks that the person wrote, and the drafts to them alone.
 fn find_theirs(
     store: &mut Store,
     person: &mut Person,
@@ -193,7 +218,7 @@ fn find_theirs(
     drafts: &mut HashSet<String>,
 ) -> Result<()> {
     for path in store.paths()?.into_iter().filter(|path| is_in_queue(path)) {
-        let Some(note) = store.text(&path)?.filter(|note| person.is_named_in(note)) else { continue };
+        let Some(note) = store.text(&path)?.filter(|note| person.may_be_in(note)) else { continue };
         let name = base_name(&path);
         if name.starts_with("_source_") || path.starts_with(QUEUES[0]) {
             let stem = names::stem(name).trim_start_matches("_source_");
@@ -207,7 +232,6 @@ fn find_theirs(
         }
         let item = Item::parse(name, note);
         if person.alone_receives(&item) {
-            tasks.extend(item.header.task().map(String::from));
             drafts.insert(path);
         }
     }

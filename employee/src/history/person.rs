@@ -19,6 +19,13 @@ fn handle(written: &str) -> String {
 }
 
 impl Person {
+    /// By exactly what their messages give as the sender.
+    pub fn known_as(typed: &str) -> Self {
+        let mut person = Self { handles: vec![handle(typed)], ..Self::default() };
+        person.learn_name(typed);
+        person
+    }
+
     pub fn called(vault: &Vault, typed: &str) -> Result<Self> {
         let typed = vault_core::names::unlink(typed).trim_start_matches("Contacts/").trim_end_matches(".md");
         let contacts = Contacts::load(vault)?;
@@ -34,7 +41,7 @@ impl Person {
             [] if typed.trim().is_empty() => {
                 return Err(Error::usage("name the contact, or give their address."));
             }
-            [] => person.handles.push(handle(typed)),
+            [] => person = Self::known_as(typed),
             [contact] => {
                 person.handles =
                     contact.addresses.iter().chain(&contact.phone).map(|own| handle(own)).collect();
@@ -59,17 +66,28 @@ impl Person {
         }
     }
 
+    /// Whether `typed` is all of a name or an address of theirs.
+    pub fn is_exactly(&self, typed: &str) -> bool {
+        self.is(typed) || self.names.contains(&typed.trim().to_lowercase())
+    }
+
     fn is(&self, written: &str) -> bool {
         self.handles.contains(&handle(written))
     }
 
     pub fn wrote(&self, message: &Outside) -> bool {
-        self.is(&message.from) || self.is(message.correspondent())
+        self.is(&message.from) || message.reply_to.len() == 1 && self.is(message.correspondent())
     }
 
     pub fn alone_receives(&self, item: &Item) -> bool {
         let recipients = item.draft().map(|draft| draft.action.recipients()).unwrap_or_default();
         !recipients.is_empty() && recipients.iter().all(|recipient| self.is(recipient))
+    }
+
+    /// A quick look that spares parsing most notes.
+    pub fn may_be_in(&self, note: &str) -> bool {
+        let lower = note.to_lowercase();
+        self.handles.iter().any(|own| lower.contains(own)) || self.is_named_in(note)
     }
 
     pub fn is_named_in(&self, words: &str) -> bool {
@@ -81,7 +99,14 @@ impl Person {
             (before.len() < at || !before.ends_with(is_part))
                 && !lower[at + found.len()..].trim_start_matches('.').starts_with(char::is_alphanumeric)
         };
-        self.handles.iter().any(|own| lower.match_indices(own.trim_start_matches('+')).any(stands_alone))
+        let is_there = |own: &String| match own.trim_start_matches('+') {
+            address if address.contains('@') => lower.match_indices(address).any(stands_alone),
+            number if number.len() > 6 && number.bytes().all(|digit| digit.is_ascii_digit()) => {
+                lower.replace([' ', '\u{a0}', '-', '(', ')'], "").contains(number)
+            }
+            _ => false,
+        };
+        self.handles.iter().any(is_there)
             || self.names.iter().any(|name| lower.contains(name) && text::has_phrase(words, name))
     }
 }

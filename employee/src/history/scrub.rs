@@ -3,10 +3,11 @@
 use super::base_name;
 use super::person::Person;
 use serde_json::{Map, Value};
+use std::cell::RefCell;
 use std::collections::HashSet;
 use vault_core::log::chain::Link;
-use vault_core::log::{self, OUTBOX, PROMPT_HISTORY, RUN_LOG};
-use vault_core::{Vault, names, text};
+use vault_core::log::{self, OUTBOX, PROMPT_HISTORY, RUN_LOG, Retired};
+use vault_core::{Vault, text};
 
 const ERASED: &str = "(erased)";
 /// Fields that may quote a message or a server.
@@ -17,6 +18,8 @@ pub struct Scrubber<'a> {
     pub person: &'a Person,
     /// The stems of the notes that are erased.
     pub stems: HashSet<String>,
+    /// Knows those that another machine has erased.
+    pub retired: RefCell<Retired<'a>>,
     /// Of the chained lines that were rewritten.
     pub seals: Vec<String>,
 }
@@ -55,7 +58,12 @@ impl Scrubber<'_> {
     }
 
     fn is_erased(&self, path: &str) -> bool {
-        self.stems.contains(base_name(path).trim_end_matches(".md"))
+        let (stem, mut retired) = (base_name(path).trim_end_matches(".md"), self.retired.borrow_mut());
+        self.stems.contains(stem)
+            || retired.is_used
+                && [format!("{stem}.md"), format!("_source_{}.md", stem.trim_end_matches("_Plan"))]
+                    .iter()
+                    .any(|name| retired.is_erased(name))
     }
 
     /// Whether a text names the person, or links to or quotes the name of an erased note.
@@ -66,11 +74,11 @@ impl Scrubber<'_> {
     }
 
     fn chained(&mut self, line: &str) -> Option<String> {
-        let link = Link::parse(line.as_bytes()).filter(|link| link.is_intact() || link.seal().is_some());
-        let fields = link
-            .as_ref()
-            .filter(|_| self.tells(line))
-            .and_then(|link| serde_json::from_slice(link.line).ok());
+        let is_near = self.person.is_named_in(line)
+            || line.split('"').any(|value| value.ends_with(".md") && self.is_erased(value));
+        let link = Link::parse(line.as_bytes())
+            .filter(|link| is_near && (link.is_intact() || link.seal().is_some()));
+        let fields = link.as_ref().and_then(|link| serde_json::from_slice(link.line).ok());
         let (Some(link), Some(mut fields)): (_, Option<Map<String, Value>>) = (link, fields) else {
             return Some(line.into());
         };
@@ -117,9 +125,7 @@ impl Scrubber<'_> {
             let after = after.strip_prefix("\n---\n\n").unwrap_or(after);
             let record = &rest[..rest.len() - after.len()];
             let task = record.lines().find_map(|line| line.strip_prefix("TASK FILE: "));
-            if !task.is_some_and(|task| self.stems.contains(names::stem(task)))
-                && !self.person.is_named_in(record)
-            {
+            if !task.is_some_and(|task| self.is_erased(task)) && !self.person.is_named_in(record) {
                 kept.push_str(record);
             }
             rest = after;

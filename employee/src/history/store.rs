@@ -2,7 +2,7 @@
 
 use archive::Zip;
 use runner::Result;
-use vault_core::{At, Vault, text};
+use vault_core::{At, Folder, Vault, text};
 use walkdir::{DirEntry, WalkDir};
 
 /// Without hidden ones and links. The empty path is the whole vault.
@@ -42,15 +42,17 @@ impl<'v> Store<'v> {
 
     /// `None` for a file that is no text.
     pub fn text(&mut self, path: &str) -> Result<Option<String>> {
-        let kinds = [".md", ".txt", ".json", ".jsonl", ".eml", ".csv", ".ics"];
-        if !kinds.contains(&&*vault_core::names::split_extension(path).1.to_lowercase()) {
-            return Ok(None);
-        }
-        Ok(match self {
-            Self::Packed(zip) => zip.text(path),
-            Self::Loose(vault) => vault.read(path)?.map(|bytes| {
-                text::decode(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes).into(), String::from)
-            }),
+        let vault = match self {
+            Self::Packed(zip) => return Ok(zip.text(path)),
+            Self::Loose(vault) => vault,
+        };
+        let is_log = path.starts_with(Folder::Logs.name());
+        let Some((found, file, _)) = vault.find(path)? else { return Ok(None) };
+        let bytes =
+            found.read(&file, if is_log { u64::MAX } else { 4 * text::MAX_NOTE_BYTES })?.unwrap_or_default();
+        Ok(match text::decode(&bytes) {
+            Ok(text) => Some(text.into()),
+            Err(_) => (is_log || !bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into()),
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::{Batch, Result, Vault};
 pub struct Retired<'v> {
     register: Register<'v>,
     /// Most vaults have none, and so pay nothing.
-    is_used: bool,
+    pub is_used: bool,
 }
 
 fn key(name: &str) -> Key {
@@ -23,6 +23,10 @@ impl<'v> Retired<'v> {
     pub fn places(&mut self, name: &str) -> Vec<String> {
         let places = self.is_used.then(|| self.register.get(key(name)).ok()).flatten();
         places.into_iter().flatten().map(String::from).collect()
+    }
+
+    pub fn is_erased(&mut self, name: &str) -> bool {
+        self.places(name).iter().any(String::is_empty)
     }
 
     pub(crate) fn has(&mut self, name: &str) -> bool {

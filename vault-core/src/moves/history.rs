@@ -3,7 +3,7 @@
 use crate::layout::ARCHIVE;
 use crate::log::{self, Event, Retired};
 use crate::sending::role::Role;
-use crate::sending::{Approval, Mirror};
+use crate::sending::{Approval, Ledger, Mirror};
 use crate::store::{Content, Writer};
 use crate::{Batch, Folder, Found, Lock, Result, Vault, names};
 use serde_json::json;
@@ -36,18 +36,16 @@ impl<'v> History<'v> {
 
     fn remove(&mut self, file: Found, kept_in: &str) -> Result<()> {
         let path = file.path.to_string_lossy().into_owned();
-        match path.split_once('/') {
-            Some(("Approved", name)) => Approval::withdraw(self.writer.vault, &mut self.batch, name)?,
-            Some(("Logs", rest))
-                if let Some(name) = rest.rsplit('/').next().filter(|name| log::month_of(name).is_some()) =>
-            {
-                self.retired.add(&mut self.batch, name, kept_in)?
-            }
-            Some(("Done" | "Rejected", name)) => self.retired.add(&mut self.batch, name, kept_in)?,
-            Some(("Needs_Action", name)) => {
-                self.retired.add(&mut self.batch, &format!("_source_{name}"), kept_in)?
-            }
-            _ => {}
+        let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+        if folder == Folder::Approved.name() {
+            Approval::withdraw(self.writer.vault, &mut self.batch, name)?;
+        }
+        if folder == Folder::NeedsAction.name() {
+            self.retired.add(&mut self.batch, &format!("_source_{name}"), kept_in)?;
+        } else if Folder::DECISIONS.iter().any(|queue| queue.name() == folder)
+            || log::month_of(name).is_some()
+        {
+            self.retired.add(&mut self.batch, name, kept_in)?;
         }
         self.batch.discard(file);
         Ok(())
@@ -71,7 +69,7 @@ impl<'v> History<'v> {
         if !vault.dry_run() {
             _ = std::fs::remove_dir_all(vault.cache_file(""));
             if let Role::Ours(claim) = Role::of(vault)? {
-                Mirror::remove(vault, &claim.lineage);
+                Mirror::open(vault, &claim.lineage).reword(&Ledger::load(vault)?);
             }
         }
         Ok(())

@@ -100,8 +100,7 @@ impl Item {
 
     /// Why a draft may not be the one that the owner means to send.
     pub(crate) fn doubt(&self, vault: &Vault) -> Option<String> {
-        let queues = [Folder::Approved, Folder::Pending, Folder::Done, Folder::Rejected];
-        let exists = |name: &str| queues.iter().any(|folder| vault.has(&folder.file(name)));
+        let exists = |name: &str| Folder::DECISIONS.iter().any(|folder| vault.has(&folder.file(name)));
         (self.draft().is_some() && names::is_copy(&self.name, exists))
             .then(|| "It looks like a sync tool's copy of another draft. Send only one of them.".to_string())
     }

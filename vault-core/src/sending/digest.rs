@@ -6,7 +6,7 @@ use super::ledger::Mark;
 use super::{Attempt, Ledger, State};
 use crate::log::{Key, OUTBOX};
 use crate::time::{self, Time};
-use crate::{Result, Stamp, Vault, hash};
+use crate::{Result, Stamp, Vault, hash, system};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use std::fs;
 
 const CACHE: &str = "outbox-digest";
 
-pub(super) type Versions = BTreeMap<String, Option<Stamp>>;
+pub(super) type Versions = BTreeMap<String, Option<(Stamp, (i64, i64))>>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Digest {
@@ -29,7 +29,12 @@ pub(super) struct Digest {
 }
 
 pub(super) fn versions(vault: &Vault) -> Result<Versions> {
-    let stamp = |path: String| (path.clone(), vault.path(path).metadata().ok().map(|file| Stamp::of(&file)));
+    let stamp = |path: String| {
+        (
+            path.clone(),
+            vault.path(path).metadata().ok().map(|file| (Stamp::of(&file), system::changed_at(&file))),
+        )
+    };
     Ok(vault.log_folders()?.into_iter().map(|folder| stamp(format!("{folder}/{OUTBOX}"))).collect())
 }
 

@@ -3,7 +3,7 @@
 //! A vault that was copied or restored agrees with itself, so only something outside it can show that
 //! it lacks a send. The mirror is a help and never needed: losing it loses nothing else.
 
-use super::Attempt;
+use super::{Attempt, Ledger};
 use crate::Vault;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -16,8 +16,12 @@ fn path(vault: &Vault, lineage: &str) -> std::path::PathBuf {
 }
 
 impl Mirror {
-    pub fn remove(vault: &Vault, lineage: &str) {
-        _ = fs::remove_file(path(vault, lineage));
+    /// Takes the outbox's wording of each attempt that it has, so that an erased name is gone here too.
+    pub fn reword(&mut self, ledger: &Ledger) {
+        let attempts = self.all();
+        if self.0.as_ref().is_some_and(|file| file.set_len(0).is_ok()) {
+            attempts.iter().for_each(|own| self.add(ledger.get(&own.attempt).unwrap_or(own)));
+        }
     }
 
     /// `lineage` is shared by all copies of a vault.

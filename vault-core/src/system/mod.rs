@@ -72,6 +72,17 @@ pub fn renamed_since_written(metadata: &Metadata) -> bool {
     matches!((metadata.created(), metadata.modified()), (Ok(created), Ok(modified)) if created > modified)
 }
 
+/// A time of change that no program can set back, where the system keeps one.
+pub(crate) fn changed_at(metadata: &Metadata) -> (i64, i64) {
+    #[cfg(unix)]
+    return (
+        std::os::unix::fs::MetadataExt::ctime(metadata),
+        std::os::unix::fs::MetadataExt::ctime_nsec(metadata),
+    );
+    #[cfg(not(unix))]
+    (metadata.len() as i64, 0)
+}
+
 /// What the kernel knows of a file's other users.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Use {

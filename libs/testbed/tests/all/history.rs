@@ -150,3 +150,39 @@ fn a_damaged_digest_of_the_outbox_lets_no_repeat_through() {
     office.run("post-approved").exits(1).says("It repeats");
     assert_eq!(smtp.deliveries().len(), 3);
 }
+
+#[test]
+fn forgetting_erases_nothing_of_anyone_elses_and_keeps_the_guard_against_an_old_copy() {
+    let (office, _) = with_a_past();
+    office.write("Contacts/Will Smith.md", "---\nemail: will@smith.test\n---\n");
+    office.write(
+        "../chat.txt",
+        "13/01/2026, 10:00 - Will: Any rye?\n13/01/2026, 10:01 - Me: Yes\n13/01/2026, 10:02 - Will: Two?\n",
+    );
+    office.ok("watcher-whatsapp --import chat.txt --me Me");
+    office.take(
+        "bob.eml",
+        mail("b", &["From: bob@b.test", "Reply-To: sara@khan.test, bob@b.test"], "Will you bake?"),
+    );
+    office.take("own.md", "Email Sara that it is ready. Also renew the lease.");
+    office.approve("next.md", &mail_draft("", "Goodbye."));
+    office.shell("cp -a vault old; post-approved; employee forget Will --yes; employee forget Sara --yes; evidence-pack verify");
+    assert!(
+        office.list("Done/_source_wa").is_empty()
+            && office.read("prompt_history.md").contains("Will you bake?")
+    );
+    assert!(
+        ["Contacts/Will Smith.md", "Done/_source_bob.md", "Done/_source_own.md"]
+            .iter()
+            .all(|path| office.has(path))
+    );
+    office.run("post-approved --vault old").exits(1).says("newer copy");
+}
+
+#[test]
+fn each_machine_forgets_in_its_own_logs() {
+    let (office, _) = with_a_past();
+    office.ok("env EMPLOYEE_MACHINE=desk employee forget Sara --yes").says("left for you:\n    prompt_history.md");
+    office.shell("evidence-pack verify; employee forget sara@khan.test --yes; evidence-pack verify");
+    assert_eq!(files_naming(&office, &["sara", "pumpernickel"]), [""; 0]);
+}
