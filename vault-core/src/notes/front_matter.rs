@@ -5,6 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::fmt::Write;
 
+const NO_BREAK: char = '\u{a0}';
+
 /// The properties, if there are any, and the body. Only an unindented `---` ends the properties.
 pub fn split(note: &str) -> (Option<&str>, &str) {
     let is_rule = |line: &str| line.trim_end() == "---";
@@ -24,7 +26,7 @@ pub fn split(note: &str) -> (Option<&str>, &str) {
 /// The key that a line starts, as programs spell it, and the rest of the line. `Time Zone` is `time_zone`.
 fn key_of(line: &str) -> Option<(String, &str)> {
     let (key, value) = line.split_once(':').filter(|_| line.starts_with(char::is_alphabetic))?;
-    Some((key.trim_end().to_lowercase().replace([' ', '-'], "_"), value))
+    Some((key.trim_end().to_lowercase().replace([' ', NO_BREAK, '-'], "_"), value))
 }
 
 pub fn keys(yaml: &str) -> impl Iterator<Item = String> {
@@ -35,7 +37,7 @@ pub fn keys(yaml: &str) -> impl Iterator<Item = String> {
 fn is_unquoted_prose(key: &str, value: &str) -> bool {
     let has_number_sign =
         value.match_indices('#').any(|(at, _)| key == "subject" || !value[at + 1..].starts_with(' '));
-    ["subject", "title", "business", "signature"].contains(&key)
+    ["subject", "title", "name", "business", "signature"].contains(&key)
         && !value.starts_with(['"', '\'', '|', '>'])
         && (has_number_sign || value.contains(": ") || value.starts_with(['[', '*', '@']) && key == "subject")
 }
@@ -58,6 +60,9 @@ pub(crate) fn check_spelling(yaml: &str, known: &[&str]) -> Result<(), String> {
 pub fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, String> {
     let mut spelled = String::from("\n");
     for line in yaml.lines() {
+        // Pasted text brings no-break spaces, which YAML takes for letters. Within quotes they are meant.
+        let (bare, quoted) = line.split_at(line.find('"').unwrap_or(line.len()));
+        let line = &*(bare.replace(NO_BREAK, " ") + quoted);
         match key_of(line) {
             Some((key, value)) if is_unquoted_prose(&key, value.trim()) => {
                 _ = writeln!(spelled, "{key}: {}", Value::from(value.trim()));
@@ -66,7 +71,7 @@ pub fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, String> {
             None => spelled.extend([line, "\n"]),
         }
     }
-    if spelled.lines().all(|line| line.trim().is_empty() || line.starts_with('#')) {
+    if spelled.lines().all(|line| line.trim().is_empty() || is_comment(line)) {
         spelled.push_str("{}");
     }
     serde_saphyr::from_str(&spelled).map_err(|error| {
@@ -98,7 +103,23 @@ pub fn render(properties: &impl Serialize, body: &str) -> String {
 /// Sets properties, and removes null ones. Every other line stays as the owner wrote it.
 pub fn amend(note: &str, changes: &impl Serialize) -> String {
     let (yaml, body) = split(note);
-    update(body, yaml, changes)
+    update(body, yaml.map(at_margin).as_deref(), changes)
+}
+
+/// Properties that were indented, or written as one `{…}`, as lines that more lines can follow.
+fn at_margin(yaml: &str) -> String {
+    let first = yaml.lines().find(|line| !line.trim().is_empty() && !is_comment(line)).unwrap_or_default();
+    let indent = &first[..first.len() - first.trim_start().len()];
+    if first.trim_start().starts_with('{')
+        && let Ok(properties @ Value::Object(_)) = parse(yaml)
+    {
+        return split(&render(&properties, "")).0.unwrap_or_default().into();
+    }
+    yaml.split_inclusive('\n').map(|line| line.strip_prefix(indent).unwrap_or(line)).collect()
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
 }
 
 fn update(body: &str, yaml: Option<&str>, changes: &impl Serialize) -> String {
@@ -109,11 +130,11 @@ fn update(body: &str, yaml: Option<&str>, changes: &impl Serialize) -> String {
     note.push_str("---\n");
     let mut replaced = false;
     for line in yaml.unwrap_or_default().split_inclusive('\n') {
-        if line.starts_with(|c: char| !c.is_whitespace() && c != '-' && c != ']') {
+        if line.starts_with(|c: char| !c.is_whitespace() && !"-]#".contains(c)) {
             replaced = key_of(line.trim_start_matches(['"', '\'']))
                 .is_some_and(|(key, _)| changes.contains_key(key.trim_end_matches(['"', '\''])));
         }
-        if !replaced {
+        if !replaced || line.starts_with('#') {
             note.push_str(line);
         }
     }
@@ -229,6 +250,31 @@ mod tests {
         let note = "---\n# mine\nWarnings:\n  - old\nto:\n- a@b.test\nstatus: x\n---\nBody\n---\n";
         let amended = amend(note, &json!({"warnings": ["new"], "status": null}));
         assert_eq!(amended, "---\n# mine\nto:\n- a@b.test\nwarnings: [new]\n---\nBody\n---\n");
+    }
+
+    #[test]
+    fn properties_in_any_layout_can_be_amended() {
+        for yaml in [
+            "  to: a\n  warnings: [old]",
+            r#"{"to": "a", "warnings": ["old"]}"#,
+            "to: a\nwarnings:\n# why\n- old",
+        ] {
+            let amended = amend(&format!("---\n{yaml}\n---\n"), &json!({"warnings": ["new"]}));
+            assert_eq!(
+                parse(split(&amended).0.unwrap()),
+                Ok(json!({"to": "a", "warnings": ["new"]})),
+                "{yaml}"
+            );
+        }
+    }
+
+    #[test]
+    fn no_break_spaces_are_spaces_outside_quotes() {
+        let pasted = "Send at: 2027-03-01 09:00\nto:\n  - a\nsubject: \"5 €\"".replace(' ', "\u{a0}");
+        assert_eq!(
+            parse(&pasted),
+            Ok(json!({"send_at": "2027-03-01 09:00", "to": ["a"], "subject": "5\u{a0}€"}))
+        );
     }
 
     #[test]

@@ -14,6 +14,7 @@ pub struct Handbook {
     #[serde(alias = "timezone", deserialize_with = "zone")]
     time_zone: Option<Tz>,
     pub date_order: Option<DateOrder>,
+    #[serde(deserialize_with = "count")]
     sends_per_hour: Option<u32>,
     /// The owner's own mail addresses.
     #[serde(deserialize_with = "words")]
@@ -35,7 +36,9 @@ pub struct Handbook {
     working_days: Vec<Weekday>,
     pub working_hours: super::WorkingHours,
     pub briefing: super::Weekly,
+    #[serde(deserialize_with = "count")]
     undo_seconds: Option<u32>,
+    #[serde(deserialize_with = "count")]
     pub posts_per_week: Option<u32>,
     #[serde(skip)]
     pub prose: String,
@@ -71,6 +74,13 @@ fn zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Tz>, D::Err
 fn words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let written = front_matter::one_or_many(deserializer)?.join(" ").to_lowercase();
     Ok(written.split([' ', ',', ';']).filter(|word| !word.is_empty()).map(String::from).collect())
+}
+
+/// Obsidian puts quotes round a number in a text property.
+fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    let written = Option::<String>::deserialize(deserializer)?.filter(|written| !written.trim().is_empty());
+    let no_number = |written| de::Error::custom(format!("\"{written}\" is not a whole number such as 30"));
+    written.map(|written| written.trim().parse().map_err(|_| no_number(written))).transpose()
 }
 
 fn sum<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
@@ -131,7 +141,7 @@ impl Handbook {
         })
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, String> {
         let (yaml, prose) = front_matter::split(text);
         // Rules below a title, or in properties that never close, would otherwise be passed over.
         let is_rule = |key: &str| Self::RULES.contains(&key);
@@ -213,6 +223,11 @@ mod tests {
         let handbook = handbook.unwrap();
         assert_eq!((handbook.zone(), handbook.sends_per_hour()), (Tz::named("Asia/Karachi").unwrap(), 5));
         assert_eq!((handbook.name, &*handbook.prose), (None, "Be kind."));
+    }
+
+    #[test]
+    fn a_number_may_stand_in_quotes() {
+        assert_eq!(Handbook::parse("---\nsends_per_hour: \"5\"\n---\n").unwrap().sends_per_hour(), 5);
     }
 
     #[test]
