@@ -24,7 +24,8 @@ pub fn value(written: &str) -> Option<f64> {
         "crore" => 1e7,
         _ => 1.0,
     };
-    format!("{}.{}0", digits(whole), digits(fraction)).parse::<f64>().ok().map(|number| number * scale)
+    let number: f64 = format!("{}.{}0", digits(whole), digits(fraction)).parse().ok()?;
+    Some(number * scale).filter(|value| value.is_finite())
 }
 
 #[cfg(test)]
@@ -42,5 +43,6 @@ mod tests {
             assert_eq!(super::value(written), Some(value), "{written}");
         }
         assert_eq!((super::value("lots"), super::value("5 or 6")), (None, None));
+        assert_eq!(super::value(&"9".repeat(400)), None);
     }
 }
