@@ -87,8 +87,14 @@ impl Api {
             _ => Failure::Silence(format!("the connection to the model broke: {}", cause(&error))),
         })?;
         let mut body = Vec::new();
-        let read = response.by_ref().take(MAX_RESPONSE_BYTES).read_to_end(&mut body);
+        let read = response.by_ref().take(MAX_RESPONSE_BYTES + 1).read_to_end(&mut body);
         read.map_err(|error| Failure::Silence(format!("the model's answer broke off: {}", cause(&error))))?;
+        if body.len() as u64 > MAX_RESPONSE_BYTES {
+            return Err(Failure::Silence(format!(
+                "the model's answer is over {} MiB",
+                MAX_RESPONSE_BYTES >> 20
+            )));
+        }
         let body = serde_json::from_slice(&body)
             .unwrap_or_else(|_| json!({"error": String::from_utf8_lossy(&body)}));
         if response.status().is_success() { Ok(body) } else { Err(self.classify(&response, &body["error"])) }
