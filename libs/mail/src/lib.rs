@@ -107,7 +107,7 @@ pub enum Unreadable {
     TooManyParts,
     #[error("it has more than {MAX_HEADERS} headers, or megabytes of them")]
     TooManyHeaders,
-    #[error("its HTML has too many tags or nests them too deep")]
+    #[error("its HTML has too many tags or attributes, or nests them too deep")]
     TooMuchHtml,
 }
 

@@ -74,6 +74,16 @@ fn reads_deep_nesting_up_to_a_limit() {
 }
 
 #[test]
+fn refuses_html_that_would_cost_far_more_than_its_size() {
+    let attributes: String = (0..50_000).map(|number| format!(" a{number}")).collect();
+    let indented = "<blockquote>".repeat(1000) + "<pre>" + &"a\n".repeat(100_000);
+    for html in [format!("<p{attributes}>"), indented, "<br>".repeat(200_001)] {
+        assert_eq!(crate::html_to_text(&html), Err(Unreadable::TooMuchHtml));
+    }
+    assert_eq!(words(&format!("<img src='data:image/png;base64,{}'>Hi", "ab/".repeat(50_000))), "Hi");
+}
+
+#[test]
 fn replaces_only_an_empty_or_stub_plain_part() {
     for (plain, expected) in
         [(" ", "Rich"), ("Please view this email in your browser.", "Rich"), ("Ok", "Ok")]
