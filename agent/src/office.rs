@@ -60,6 +60,14 @@ impl<'a> Office<'a> {
         self.contacts.get_or_init(|| Contacts::load(self.vault).unwrap_or_default())
     }
 
+    /// What is wrong with the contacts' notes, if this pass needed them.
+    pub fn contact_flaws(&self) -> impl Iterator<Item = String> {
+        let contacts = self.contacts.get().into_iter().flat_map(Contacts::all);
+        contacts.filter_map(|contact| {
+            Some(format!("{} cannot be read: {}.", contact.path, contact.flaw.as_ref()?))
+        })
+    }
+
     pub fn knowledge(&self) -> Result<&Knowledge> {
         self.knowledge
             .get_or_init(|| Knowledge::open(self.vault, &self.settings.search_model()))

@@ -271,6 +271,7 @@ impl Pass<'_> {
             self.report
                 .remark(format!("{} planned without the model: {cause}", runner::count(tasks, "task")));
         }
+        self.office.contact_flaws().for_each(|flaw| self.report.remark(flaw));
         self.report.prose(&self.summary);
         Ok(())
     }

@@ -35,8 +35,7 @@ pub struct Goals {
 
 impl Goals {
     pub fn load(vault: &Vault) -> Result<Self> {
-        let bytes = vault.read(FILE)?.unwrap_or_default();
-        let goals = text::decode(&bytes).map_err(String::from).and_then(|note| Self::parse(&note));
+        let goals = vault.owners_text(FILE)?.and_then(|note| Self::parse(&note));
         goals.map_err(|why| Error::failed(format!("{FILE} gives no target: {why}.")))
     }
 
@@ -45,7 +44,10 @@ impl Goals {
         let (mut goals, mut heading, mut targets) = (Self::default(), Vec::new(), Vec::new());
         let property_lines = note.lines().count() - front_matter::split(note).1.lines().count();
         for (index, written) in note.lines().enumerate() {
-            let line = sums::narrowed(written).replace(['\\', '`'], "").replace("**", "");
+            let line = sums::narrowed(written)
+                .replace(char::is_whitespace, " ")
+                .replace(['\\', '`'], "")
+                .replace("**", "");
             let entry = without_bullet(&line);
             let (label, value) = split_label(entry);
             // With neither a label nor a currency, a number may be a year or a count.

@@ -10,6 +10,7 @@ pub mod money;
 pub mod moves;
 pub mod names;
 pub mod notes;
+mod owners_text;
 mod place;
 pub mod sending;
 mod store;

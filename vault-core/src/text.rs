@@ -5,6 +5,11 @@ use std::borrow::Cow;
 /// The largest note or input file that is read as text.
 pub const MAX_NOTE_BYTES: u64 = 16 << 20;
 
+/// Why a file past a limit in bytes is not read.
+pub fn too_large(limit: u64) -> String {
+    format!("it is larger than {} MiB. Split it", limit >> 20)
+}
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark, with any line ends. It guesses no other encoding.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);

@@ -9,7 +9,7 @@ use chrono::NaiveDate;
 use runner::{Error, Result};
 use std::collections::{BTreeMap, HashMap};
 use vault_core::notes::DateOrder;
-use vault_core::{Vault, names, text};
+use vault_core::{Vault, names};
 
 const FOLDER: &str = "Accounting";
 const MAX_DEPTH: usize = 4;
@@ -83,9 +83,7 @@ impl Books {
 }
 
 fn read_export(vault: &Vault, file: &str, order: Option<DateOrder>) -> Result<Vec<Transaction>> {
-    let bytes = vault.read(file)?.unwrap_or_default();
-    let read =
-        text::decode(&bytes).map_err(String::from).and_then(|text| statement::read(file, &text, order));
+    let read = vault.owners_text(file)?.and_then(|text| statement::read(file, &text, order));
     read.map_err(|why| Error::failed(format!("{file} gives no figure: {why}.")))
 }
 
@@ -97,6 +95,10 @@ fn files_in(vault: &Vault, folder: &str, depth: usize) -> Result<Vec<String>> {
             files.push(path);
         } else if depth > 0 {
             files.extend(files_in(vault, &path, depth - 1)?);
+        } else {
+            return Err(Error::failed(format!(
+                "{path} lies more than {MAX_DEPTH} folders deep. Move its files up."
+            )));
         }
     }
     Ok(files)

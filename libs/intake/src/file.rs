@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::fs::File;
 use vault_core::moves::Arrival;
 use vault_core::notes::{Outside, Source};
-use vault_core::text::{self, MAX_NOTE_BYTES};
+use vault_core::text::{self, MAX_NOTE_BYTES, too_large};
 use vault_core::time::{self, When};
 use vault_core::{Found, names};
 
@@ -84,8 +84,4 @@ fn take_mail(run: &mut Run, source: &str, name: &str, file: Found, mut mail: eml
         run.intake.let_go(file);
     }
     Ok(())
-}
-
-pub(crate) fn too_large(limit: u64) -> String {
-    format!("it is larger than {} MiB. Split it", limit >> 20)
 }

@@ -87,10 +87,7 @@ impl InputFile {
         }
         let found = Found { path: name.into(), stamp: Stamp::of(&metadata) };
         let too_large = || {
-            Error::failed(format!(
-                "{name} is left as it is, because {}.",
-                crate::file::too_large(MAX_NOTE_BYTES)
-            ))
+            Error::failed(format!("{name} is left as it is, because {}.", text::too_large(MAX_NOTE_BYTES)))
         };
         let bytes = found.read(&file, MAX_NOTE_BYTES)?.ok_or_else(too_large)?;
         let cursor_name = format!("{}_cursor.json", self.watcher);

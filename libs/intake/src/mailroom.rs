@@ -26,7 +26,7 @@ impl Fetched {
     pub fn new(label: String, raw: Original, arrived: Option<Time>, is_sent: bool) -> Self {
         let (read, bytes) = match raw {
             Original::File(_) => {
-                (Err((raw, crate::file::too_large(mail::MAX_BYTES as u64))), mail::MAX_BYTES)
+                (Err((raw, vault_core::text::too_large(mail::MAX_BYTES as u64))), mail::MAX_BYTES)
             }
             Original::Bytes(raw) => {
                 let (read, bytes) = (eml::read(&raw, arrived), raw.len());

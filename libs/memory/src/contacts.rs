@@ -18,6 +18,8 @@ pub struct Contact {
     /// In lower case, the one to write to first.
     pub addresses: Vec<String>,
     pub phone: Option<String>,
+    /// Why the note, or its properties, cannot be read.
+    pub flaw: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,15 +53,23 @@ fn addresses_in(text: &str) -> impl Iterator<Item = String> {
 impl Contact {
     fn parse(path: &str, note: &str) -> Self {
         let (yaml, body) = front_matter::split(note);
-        let Properties { name, aliases, email, phone } =
-            yaml.and_then(|yaml| front_matter::parse(yaml).ok()).unwrap_or_default();
+        let properties = front_matter::parse(yaml.unwrap_or_default());
+        let flaw = properties.as_ref().err().cloned();
+        let Properties { name, aliases, email, phone } = properties.unwrap_or_default();
         let mut addresses: Vec<String> = addresses_in(&email.join(" ")).collect();
         if addresses.is_empty() {
             // Further addresses in the prose may be other people's.
             addresses.extend(addresses_in(yaml.unwrap_or_default()).chain(addresses_in(body)).next());
         }
         let name = name.unwrap_or_else(|| names::stem(&path[FOLDER.len() + 1..]).replace(['_', '-'], " "));
-        Self { path: path.to_string(), name, aliases, addresses, phone }
+        Self { path: path.to_string(), name, aliases, addresses, phone, flaw }
+    }
+
+    fn load(vault: &Vault, path: &str) -> Self {
+        match vault.owners_text(path).unwrap_or_else(|error| Err(error.to_string())) {
+            Ok(note) => Self::parse(path, &note),
+            Err(why) => Self { flaw: Some(why), ..Self::parse(path, "") },
+        }
     }
 
     /// Whether each of these words is part of its name or of an alias.
@@ -85,8 +95,7 @@ impl Contacts {
             let contact = cached.remove(&name).filter(|(known, _)| *known == stamp).map_or_else(
                 || {
                     has_changed = true;
-                    let bytes = vault.read(&path).ok().flatten().unwrap_or_default();
-                    Contact::parse(&path, &text::decode(&bytes).unwrap_or_default())
+                    Contact::load(vault, &path)
                 },
                 |(_, contact)| contact,
             );

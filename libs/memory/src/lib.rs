@@ -6,11 +6,11 @@ pub mod tone;
 
 pub use contacts::{Contact, Contacts};
 
+use vault_core::Vault;
 use vault_core::notes::front_matter;
-use vault_core::{Vault, text};
 
 /// A note's text below its properties. One that is missing or unreadable has none.
 pub fn body(vault: &Vault, path: &str) -> String {
-    let bytes = vault.read(path).ok().flatten().unwrap_or_default();
-    front_matter::split(&text::decode(&bytes).unwrap_or_default()).1.trim().to_string()
+    let note = vault.owners_text(path).ok().and_then(Result::ok).unwrap_or_default();
+    front_matter::split(&note).1.trim().to_string()
 }

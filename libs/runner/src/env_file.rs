@@ -17,8 +17,10 @@ pub(crate) fn parse(text: &str) -> Result<Vec<(String, String)>, usize> {
         let value = match value.trim_start().chars().next() {
             Some(quote @ ('"' | '\'')) => {
                 let mut text = value.trim_start().to_string();
-                while !text[1..].contains(quote) {
-                    text.extend(["\n", lines.next().ok_or(number)?.1]);
+                let mut last = &value.trim_start()[1..];
+                while !last.contains(quote) {
+                    last = lines.next().ok_or(number)?.1;
+                    text.extend(["\n", last]);
                 }
                 // `"Jo Doe" <jo@a.test>` only starts with a quote.
                 unquote(&text, quote).unwrap_or_else(|| bare(&text))

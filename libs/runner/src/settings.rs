@@ -54,6 +54,8 @@ fn is_secret(key: &str) -> bool {
 }
 
 impl Source {
+    const MAX_FILE_BYTES: u64 = 1 << 20;
+
     fn new(name: String, pairs: impl IntoIterator<Item = (String, String)>, secrets: &[&str]) -> Self {
         let keep = |(key, value): (String, String)| {
             let withheld =
@@ -65,9 +67,12 @@ impl Source {
 
     fn file(path: &Path, secrets: &[&str]) -> Result<Self> {
         let name = path.display().to_string();
+        let unreadable = |why: &str| Error::usage(format!("{name} cannot be read: {why}."));
+        if path.metadata().is_ok_and(|file| file.len() > Self::MAX_FILE_BYTES) {
+            return Err(unreadable(&text::too_large(Self::MAX_FILE_BYTES)));
+        }
         let bytes = std::fs::read(path).at("read", path).map_err(|error| Error::usage(error.to_string()))?;
-        let text =
-            text::decode(&bytes).map_err(|why| Error::usage(format!("{name} cannot be read: {why}.")))?;
+        let text = text::decode(&bytes).map_err(unreadable)?;
         let pairs = env_file::parse(&text).map_err(|line| {
             Error::usage(format!("{name}, line {line}: write NAME=value, and close any quote."))
         })?;

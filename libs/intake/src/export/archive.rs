@@ -1,11 +1,11 @@
 //! An export's zip. Names in it are only looked up, never used as paths.
 
 use super::MAX_BYTES;
-use crate::file::too_large;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use vault_core::notes::Source;
+use vault_core::text::too_large;
 
 /// For all the media that one import takes.
 const MAX_MEDIA_BYTES: u64 = 256 << 20;

@@ -4,12 +4,12 @@ use super::archive::Archive;
 use super::tasks::Tasks;
 use super::{Export, MAX_BYTES, linkedin, owner, whatsapp};
 use crate::Run;
-use crate::file::too_large;
 use runner::{Context, Error, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use vault_core::notes::{DateOrder, Handbook, Source};
+use vault_core::text::too_large;
 use vault_core::{At, Folder, Found, names, text, time};
 
 #[derive(Default, clap::Args)]

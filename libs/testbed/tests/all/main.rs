@@ -20,6 +20,7 @@ mod gmail;
 mod input;
 mod knowing;
 mod learning;
+mod limits;
 mod machines;
 mod mcp;
 mod posting;

@@ -35,6 +35,14 @@ fn office_in_march() -> Office {
 }
 
 #[test]
+fn a_goal_pasted_with_no_break_spaces_is_read() {
+    let office = Office::new();
+    office.write("Business_Goals.md", "- [ ] Open the shop".replace(' ', "\u{a0}"));
+    office.ok("ceo-briefing");
+    assert!(office.read(&office.only("Briefings/")).contains("\n- Open the shop"));
+}
+
+#[test]
 fn the_dashboard_puts_the_pressing_first_and_rests_while_nothing_happens() {
     let mut office = Office::new();
     (0..40).for_each(|n| office.write(&format!("Pending_Approval/chore {n}.md"), "Sweep."));
