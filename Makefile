@@ -5,7 +5,7 @@ export VAULT_PATH := $(VAULT)
 endif
 TOOLS := target/tools
 
-.PHONY: build demo run approve post evidence test test-real lint train bench eval torture dist
+.PHONY: build demo run approve post evidence test test-real lint train bench eval torture fuzz dist
 
 build:
 	@cargo build --release --locked --workspace --bins
@@ -58,6 +58,14 @@ bench:
 
 eval:
 	@cargo run --quiet --release --locked --example eval -- $(ARGS)
+
+# ARGS goes to libFuzzer. What it generates stays in fuzz/corpus, which git ignores.
+fuzz:
+	scripts/tools.sh fuzz
+	mkdir -p fuzz/corpus
+	cp Cargo.lock fuzz/
+	$(TOOLS)/fuzz/bin/cargo-fuzz run --sanitizer none --codegen-units 16 parsers fuzz/corpus fuzz/seeds -- \
+		-dict=fuzz/words.dict -max_len=1024 -timeout=5 -max_total_time=300 $(ARGS)
 
 # Its own mount namespace gives it a small disk and a read-only folder, with no need to be root.
 torture:

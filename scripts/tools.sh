@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the programs that the real-server tests and the linters need, into target/tools.
-# Usage: tools.sh servers|linters|torture
+# Usage: tools.sh servers|linters|torture|fuzz
 set -eu
 cd "$(dirname "$0")/.."
 tools=$PWD/target/tools
@@ -61,5 +61,9 @@ case $1 in
         ;;
     torture)
         debian strace:strace faketime:faketime
+        ;;
+    fuzz)
+        debian c++:g++
+        [ -x "$tools/fuzz/bin/cargo-fuzz" ] || cargo install --locked --debug --root "$tools/fuzz" cargo-fuzz
         ;;
 esac
