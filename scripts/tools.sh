@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the programs that the real-server tests, the linters and the long runs need, into target/tools.
-# Usage: tools.sh servers|linters|bench|torture
+# Usage: tools.sh servers|linters|bench|torture|fuzz
 set -eu
 cd "$(dirname "$0")/.."
 tools=$PWD/target/tools
@@ -64,5 +64,9 @@ case $1 in
         ;;
     torture)
         debian strace:strace faketime:faketime
+        ;;
+    fuzz)
+        debian c++:g++
+        [ -x "$tools/fuzz/bin/cargo-fuzz" ] || cargo install --locked --debug --root "$tools/fuzz" cargo-fuzz
         ;;
 esac

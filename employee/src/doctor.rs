@@ -6,7 +6,7 @@ use crate::sending::describe_role;
 use runner::{Context, Error, Result, count};
 use vault_core::notes::{Handbook, Mailbox};
 use vault_core::sending::pause;
-use vault_core::{At, Fault, Folder, Vault, system};
+use vault_core::{At, Fault, Folder, Vault, system, text};
 
 const SENDER: &str = "post-approved";
 const MAIL_PROGRAMS: [&str; 3] = ["watcher-imap", "watcher-gmail", SENDER];
@@ -60,10 +60,27 @@ fn vault_checks(context: &Context) -> Vec<Check> {
         Check::of("Sender", describe_role(&vault).map(|(role, _)| role)),
     ];
     checks.extend(context.settings.expiry_warning().map(|warning| Check::failed("LinkedIn", warning)));
+    checks.extend(unread_notes(&vault));
     if pause::is_paused(&vault) {
         checks.push(Check::failed("Sending", "it is paused. `employee resume` goes on.".into()));
     }
     checks
+}
+
+/// The agent passes these over.
+fn unread_notes(vault: &Vault) -> impl Iterator<Item = Check> {
+    let files = ["Knowledge", "Skills"]
+        .into_iter()
+        .flat_map(|folder| walkdir::WalkDir::new(vault.path(folder)))
+        .flatten();
+    let notes = files
+        .filter(|file| [".md", ".txt"].iter().any(|kind| file.file_name().to_string_lossy().ends_with(kind)));
+    notes.filter(|note| note.metadata().is_ok_and(|note| note.len() > text::MAX_NOTE_BYTES)).map(|note| {
+        Check::failed(
+            "Notes",
+            format!("{} is not read: {}.", note.path().display(), text::too_large(text::MAX_NOTE_BYTES)),
+        )
+    })
 }
 
 fn writable(vault: &Vault) -> Result<String> {

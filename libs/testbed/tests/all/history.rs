@@ -182,7 +182,9 @@ fn forgetting_erases_nothing_of_anyone_elses_and_keeps_the_guard_against_an_old_
 #[test]
 fn each_machine_forgets_in_its_own_logs() {
     let (office, _) = with_a_past();
-    office.ok("env EMPLOYEE_MACHINE=desk employee forget Sara --yes").says("left for you:\n    prompt_history.md");
+    office
+        .ok("env EMPLOYEE_MACHINE=desk employee forget Sara --yes")
+        .says("left for you:\n    prompt_history.md");
     office.shell("evidence-pack verify; employee forget sara@khan.test --yes; evidence-pack verify");
     assert_eq!(files_naming(&office, &["sara", "pumpernickel"]), [""; 0]);
 }

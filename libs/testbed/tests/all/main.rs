@@ -21,6 +21,7 @@ mod history;
 mod input;
 mod knowing;
 mod learning;
+mod limits;
 mod machines;
 mod mcp;
 mod posting;
