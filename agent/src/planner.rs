@@ -107,12 +107,15 @@ impl<'a> Planner<'a> {
             withdraws: case.nudges.clone(),
             ..offline::plan(office, task, reading)
         };
+        let is_question = skill == Skill::Reply && words.is_some();
+        if is_question {
+            office.open_notes();
+        }
         if plan.noise.is_none() {
             plan.warnings.extend(checks::item(office, case, &plan.amounts)?.into_iter().chain(unaddressed));
             plan.needs_action |= !plan.warnings.is_empty();
         }
         let is_needed = for_model && needs_model(case, &plan, skill);
-        let is_question = skill == Skill::Reply && words.is_some();
         let contact = order.as_ref().and_then(|order| order.contact.as_ref());
         let mut background = if is_needed || is_question {
             Background::of(office, case, contact)?

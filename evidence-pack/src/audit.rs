@@ -2,6 +2,7 @@
 
 use crate::files::Files;
 use crate::period::Period;
+use crate::receipts::{self, Filed};
 use chrono::NaiveDate;
 use runner::Result;
 use serde::Deserialize;
@@ -9,9 +10,8 @@ use std::collections::{HashMap, HashSet};
 use vault_core::log::chain::{START, Walk};
 use vault_core::log::{self, OUTBOX};
 use vault_core::moves::source_path;
-use vault_core::notes::Item;
-use vault_core::sending::{Attempt, Receipt, State};
-use vault_core::{Folder, hash, names, text};
+use vault_core::sending::{Attempt, State};
+use vault_core::{Folder, names};
 
 pub struct Problem {
     pub place: String,
@@ -90,6 +90,19 @@ impl Events {
 
 impl Audit {
     pub fn of(files: &mut Files, period: &Period) -> Result<Self> {
+        let is_candidate = |path: &&String| names::is_note(path) && !path.starts_with("Done/_source_");
+        let (paths, mut again) =
+            (files.under(Folder::Done).filter(is_candidate).cloned().collect(), files.again()?);
+        std::thread::scope(|scope| {
+            let receipts = scope.spawn(move || receipts::read(&mut again, paths));
+            let (mut audit, events, outbox) = Self::of_logs(files, period)?;
+            audit.check_receipts(receipts.join().expect("reading does not panic")?, files, &outbox, &events);
+            audit.problems.sort_by(|a, b| a.place.cmp(&b.place));
+            Ok(audit)
+        })
+    }
+
+    fn of_logs(files: &mut Files, period: &Period) -> Result<(Self, Events, Attempts)> {
         let mut audit = Self { since: period.since, ..Self::default() };
         let events = audit.walk_events(files, period)?;
         let mut outbox = Attempts::new();
@@ -108,9 +121,7 @@ impl Audit {
             audit.flag(place, "this line was rewritten, and not by `employee forget`");
         }
         audit.compare(&events, &outbox, period);
-        audit.check_receipts(files, &outbox, &events)?;
-        audit.problems.sort_by(|a, b| a.place.cmp(&b.place));
-        Ok(audit)
+        Ok((audit, events, outbox))
     }
 
     pub fn flag(&mut self, place: &str, what: impl Into<String>) {
@@ -183,44 +194,28 @@ impl Audit {
         }
     }
 
-    fn check_source(&mut self, files: &mut Files, path: &str, hash: &str) {
-        match files
-            .read(path)
-            .map(|bytes| text::decode(&bytes).is_ok_and(|text| hash::task_hash(&text) == hash))
-        {
-            Ok(true) => {}
-            Ok(false) => self.flag(path, "this source of a send was changed"),
-            Err(_) => self.flag(path, "this source of a send is missing"),
-        }
-    }
-
-    fn check_receipts(&mut self, files: &mut Files, outbox: &Attempts, events: &Events) -> Result<()> {
+    fn check_receipts(&mut self, receipts: Vec<Filed>, files: &Files, outbox: &Attempts, events: &Events) {
         let sent = self
             .sends
             .iter()
             .filter(|attempt| attempt.state == State::Sent && !events.forgotten.contains(&attempt.attempt));
         let mut unseen: HashMap<String, String> =
             sent.filter_map(|sent| Some((sent.attempt.clone(), sent.receipt.clone()?))).collect();
-        let is_candidate = |path: &&String| names::is_note(path) && !path.starts_with("Done/_source_");
-        for path in files.under(Folder::Done).filter(is_candidate).cloned().collect::<Vec<_>>() {
-            let bytes = files.read(&path)?;
-            let Some(text) = text::decode(&bytes).ok().filter(|text| Receipt::may_be_in(text)) else {
+        for Filed { path, shown, source } in receipts {
+            unseen.remove(&shown.receipt.attempt);
+            let Some((attempt, _)) = outbox.get(&shown.receipt.attempt) else {
+                self.flag(&path, "the outbox has no record of this send");
                 continue;
             };
-            let item = Item::parse(path.rsplit('/').next().unwrap_or(&path), text.into());
-            let Some(receipt) = Receipt::read(&item) else { continue };
-            unseen.remove(&receipt.attempt);
-            match outbox.get(&receipt.attempt).map(|(attempt, _)| Receipt::difference(&item, attempt)) {
-                None => self.flag(&path, "the outbox has no record of this send"),
-                Some(Some(difference)) => self.flag(&path, difference),
-                Some(None) => {}
-            }
-            let hash = outbox.get(&receipt.attempt).and_then(|(attempt, _)| attempt.task_hash.as_ref());
-            if let Some((hash, tasks)) = hash.and_then(|hash| events.tasks.get_key_value(hash)) {
-                match item.header.task().filter(|task| tasks.iter().any(|known| known == task)) {
-                    Some(task) => self.check_source(files, &source_path(task), hash),
-                    None => self.flag(&path, "it names another source than the one that it was drafted from"),
-                }
+            shown.difference(attempt).into_iter().for_each(|difference| self.flag(&path, difference));
+            let Some(tasks) = attempt.task_hash.as_ref().and_then(|hash| events.tasks.get(hash)) else {
+                continue;
+            };
+            match source.filter(|(task, _)| tasks.contains(task)) {
+                None => self.flag(&path, "it names another source than the one that it was drafted from"),
+                Some((task, None)) => self.flag(&source_path(&task), "this source of a send is missing"),
+                Some((_, hash)) if hash == attempt.task_hash => {}
+                Some((task, _)) => self.flag(&source_path(&task), "this source of a send was changed"),
             }
         }
         for path in unseen.values() {
@@ -233,6 +228,5 @@ impl Audit {
                 },
             );
         }
-        Ok(())
     }
 }

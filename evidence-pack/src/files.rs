@@ -6,14 +6,17 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use vault_core::log::{self, PROMPT_HISTORY, RUN_LOG};
 use vault_core::{At, Folder};
 use walkdir::{DirEntry, WalkDir};
 
-const FOLDERS: [Folder; 8] = {
+pub const ALL: [Folder; 8] = {
     use Folder::*;
     [NeedsAction, Plans, Pending, Approved, Rejected, Done, Attachments, Logs]
 };
+/// All that an audit reads.
+pub const AUDITED: [Folder; 2] = [Folder::Done, Folder::Logs];
 /// The most that is read whole: a day's events, an outbox or a note.
 const MAX_READ_BYTES: u64 = 1 << 30;
 
@@ -24,13 +27,13 @@ pub struct Files {
     root: Option<PathBuf>,
     zips: Vec<Zip>,
     /// Which of them holds each file that is not loose.
-    packed: HashMap<String, usize>,
+    packed: Arc<HashMap<String, usize>>,
 }
 
-fn is_evidence(entry: &DirEntry) -> bool {
+fn is_evidence(entry: &DirEntry, folders: &[Folder]) -> bool {
     let name = entry.file_name().to_string_lossy();
     match entry.depth() {
-        1 if entry.file_type().is_dir() => FOLDERS.iter().any(|folder| folder.name() == name),
+        1 if entry.file_type().is_dir() => folders.iter().any(|folder| folder.name() == name),
         1 => [RUN_LOG, PROMPT_HISTORY, crate::manifest::NAME, crate::report::NAME].contains(&&*name),
         _ => !name.starts_with('.') && !["credentials.json", "token.json"].contains(&&*name),
     }
@@ -38,16 +41,23 @@ fn is_evidence(entry: &DirEntry) -> bool {
 
 impl Files {
     /// With what is in its archive. Links are not followed.
-    pub fn folder(root: &Path) -> Result<Self> {
-        let mut names = BTreeSet::new();
-        for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_evidence) {
+    pub fn folder(root: &Path, folders: &[Folder]) -> Result<Self> {
+        let mut names = Vec::new();
+        for entry in
+            WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| is_evidence(entry, folders))
+        {
             let entry = entry.map_err(std::io::Error::from).at("list", root)?;
             let name = entry.path().strip_prefix(root).ok().and_then(Path::to_str);
             if let Some(name) = name.filter(|_| entry.file_type().is_file()) {
-                names.insert(name.replace(std::path::MAIN_SEPARATOR, "/"));
+                names.push(name.replace(std::path::MAIN_SEPARATOR, "/"));
             }
         }
-        let mut files = Self { names, root: Some(root.into()), zips: Vec::new(), packed: HashMap::new() };
+        let mut files = Self {
+            names: names.into_iter().collect(),
+            root: Some(root.into()),
+            zips: Vec::new(),
+            packed: Arc::default(),
+        };
         for zip in archive::zips(root).iter().rev() {
             files.add(Zip::open(&root.join(zip))?);
         }
@@ -55,15 +65,21 @@ impl Files {
     }
 
     pub fn zip(path: &Path) -> Result<Self> {
-        let mut files = Self { names: BTreeSet::new(), root: None, zips: Vec::new(), packed: HashMap::new() };
+        let mut files = Self { names: BTreeSet::new(), root: None, zips: Vec::new(), packed: Arc::default() };
         files.add(Zip::open(path)?);
         Ok(files)
     }
 
     fn add(&mut self, zip: Zip) {
         let new = zip.names().into_iter().filter(|name| self.names.insert(name.clone()));
-        self.packed.extend(new.map(|name| (name, self.zips.len())));
+        Arc::make_mut(&mut self.packed).extend(new.map(|name| (name, self.zips.len())));
         self.zips.push(zip);
+    }
+
+    /// The same files, for another thread.
+    pub fn again(&self) -> Result<Self> {
+        let zips = self.zips.iter().map(Zip::again).collect::<Result<_>>()?;
+        Ok(Self { names: BTreeSet::new(), root: self.root.clone(), zips, packed: self.packed.clone() })
     }
 
     pub fn open(&mut self, name: &str) -> std::io::Result<Box<dyn Read + '_>> {

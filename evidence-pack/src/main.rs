@@ -3,6 +3,7 @@ mod files;
 mod manifest;
 mod pack;
 mod period;
+mod receipts;
 mod report;
 mod trace;
 
@@ -61,7 +62,8 @@ fn verify(context: &Context, place: &Path) -> Result<()> {
     let is_vault = !place.is_file() && (Vault::is_at(place) || !place.join(manifest::NAME).exists());
     let vault = is_vault.then(|| context.vault_at(place)).transpose()?;
     let _still = vault.as_ref().map(Vault::hold_still).transpose()?;
-    let mut files = if place.is_file() { Files::zip(place)? } else { Files::folder(place)? };
+    let folders = if is_vault { &files::AUDITED[..] } else { &files::ALL };
+    let mut files = if place.is_file() { Files::zip(place)? } else { Files::folder(place, folders)? };
     let audit =
         if is_vault { Audit::of(&mut files, &Default::default())? } else { manifest::audit(&mut files)? };
     for audit::Problem { place, what } in &audit.problems {

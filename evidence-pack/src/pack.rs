@@ -20,7 +20,7 @@ pub fn write(context: &Context, out: Option<PathBuf>, since: Option<NaiveDate>) 
     let (vault, report) = (context.vault()?, context.report);
     let path = destination(out)?;
     let still = vault.hold_still()?;
-    let mut files = Files::folder(vault.root())?;
+    let mut files = Files::folder(vault.root(), &crate::files::ALL)?;
     files.names.retain(|name| ![manifest::NAME, report::NAME].contains(&&**name));
     let period = Period::select(&mut files, since)?;
     let (audit, total) = (Audit::of(&mut files, &period)?, files.names.len());

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use vault_core::log::{self, PROMPT_HISTORY};
 use vault_core::moves::source_path;
 use vault_core::notes::{Item, Task};
-use vault_core::sending::{Attempt, Receipt};
+use vault_core::sending::{Attempt, Shown};
 use vault_core::{Fault, Folder, Vault, names, text};
 
 const SOURCE_CHARS: usize = 4000;
@@ -51,12 +51,11 @@ pub fn tell(context: &Context, typed: &str) -> Result<()> {
             &folder.file(name),
             &format!("{}{to}\n{}", draft.action.channel(), draft.action.text()),
         );
-        let sent = Receipt::read(&item)
-            .and_then(|receipt| attempts.iter().rfind(|sent| sent.attempt == receipt.attempt));
-        if let Some(sent) = sent {
+        let Some(shown) = Shown::by(&item) else { continue };
+        if let Some(sent) = attempts.iter().rfind(|sent| sent.attempt == shown.receipt.attempt) {
             let approval = format!("By {} at {}", sent.approved_by, sent.approved_at);
             part("approval", &format!("SHA-256 {}", sent.sha256), &approval);
-            let difference = Receipt::difference(&item, sent).inspect(|_| report.fault(Fault::Failed));
+            let difference = shown.difference(sent).inspect(|_| report.fault(Fault::Failed));
             let verdict =
                 difference.map_or("It matches the approval.".into(), |why| format!("BROKEN: {why}."));
             let reference = sent.reference.as_ref().or(sent.reason.as_ref()).map_or("", |text| text);
@@ -124,16 +123,30 @@ fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
 /// The events about a task and its drafts, oldest first. It adds each draft's names to `drafts`.
 fn events(vault: &Vault, stem: &str, drafts: &mut BTreeSet<String>) -> Result<Vec<Value>> {
     let task = format!("{stem}.md");
-    let needles: Vec<String> =
-        drafts.iter().map(|name| names::stem(name)).chain([stem]).map(String::from).collect();
+    let needles: Vec<String> = drafts
+        .iter()
+        .filter(|name| !name.contains(stem))
+        .map(|name| names::stem(name))
+        .chain([stem])
+        .map(String::from)
+        .collect();
+    let finders: Vec<_> = needles.iter().map(memchr::memmem::Finder::new).collect();
+    let is_near = |text: &&[u8]| finders.iter().any(|finder| finder.find(text).is_some());
+    let is_first = |event: &Value| {
+        event["file"] == task && event["event"].as_str().is_some_and(|name| name.ends_with("_task_ingested"))
+    };
     let mut candidates = Vec::new();
     for folder in vault.log_folders()? {
-        for path in log::event_files(vault, &folder)? {
-            let bytes = vault.read(&path)?.unwrap_or_default();
-            let log = String::from_utf8_lossy(&bytes);
-            let is_near = |text: &&str| needles.iter().any(|needle| text.contains(needle));
-            let lines = Some(&*log).filter(is_near).into_iter().flat_map(str::lines).filter(is_near);
-            candidates.extend(lines.filter_map(|line| serde_json::from_str::<Value>(line).ok()));
+        // Newest first, since nothing about a task comes before it was taken in.
+        for path in log::event_files(vault, &folder)?.iter().rev() {
+            let bytes = vault.read(path)?.unwrap_or_default();
+            let lines = Some(&*bytes).filter(is_near).into_iter().flat_map(log::chain::lines).filter(is_near);
+            let found: Vec<Value> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+            let has_begun = found.iter().any(is_first);
+            candidates.splice(..0, found);
+            if has_begun {
+                break;
+            }
         }
     }
     candidates.sort_by(|a, b| a["ts"].as_str().cmp(&b["ts"].as_str()));

@@ -21,7 +21,7 @@ pub fn catch_up(office: &Office) -> Result<()> {
     let (vault, before) = (office.vault, office.vault.cached::<Tail>(CACHE));
     let mut tail = before.clone();
     let is_wanted = |name: &str| ["file_approved", "file_rejected", "email_send_success"].contains(&name);
-    let mut events = tail.read(vault, office.today - MEMORY, is_wanted)?;
+    let mut events = tail.read::<serde_json::Value>(vault, office.today - MEMORY, is_wanted)?;
     events.retain(|event| event["edited"] == true || event["event"] != "file_approved");
     let (mut batch, mut contacts) = (Batch::default(), None);
     for event in &events {

@@ -33,6 +33,11 @@ impl Zip {
         Ok(Self { path: path.into(), files })
     }
 
+    /// Another reader of the same zip.
+    pub fn again(&self) -> Result<Self> {
+        Self::open(&self.path)
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.files.file_names().flatten().filter(|name| !name.ends_with('/')).map(String::from).collect()
     }

@@ -2,8 +2,8 @@
 
 use crate::Clock;
 use chrono::NaiveDate;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 use vault_core::notes::{Item, Task, Usage};
@@ -54,18 +54,36 @@ enum Happening {
     Spent(Usage),
 }
 
+/// The few fields of an event that count.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Logged {
+    ts: String,
+    event: String,
+    file: Option<String>,
+    receipt: Option<String>,
+    reason: Option<IgnoredAny>,
+    input_tokens: u64,
+    output_tokens: u64,
+    cost_usd: f64,
+}
+
 impl Happening {
-    fn of(name: &str, event: &Value) -> Option<Self> {
+    fn of(name: &str, event: &Logged) -> Option<Self> {
         Some(match name {
-            "task_processed" => Self::Handled { is_noise: event["reason"].is_string() },
+            "task_processed" => Self::Handled { is_noise: event.reason.is_some() },
             "file_approved" => Self::Approved,
             "file_rejected" => Self::Rejected,
             "linkedin_not_posted_kept" => Self::Simulated,
-            "model_called" => Self::Spent(Usage::deserialize(event).unwrap_or_default()),
+            "model_called" => Self::Spent(Usage {
+                input_tokens: event.input_tokens,
+                output_tokens: event.output_tokens,
+                cost_usd: event.cost_usd,
+            }),
             _ if name.ends_with("_draft_created") => Self::Drafted,
             _ if name.ends_with("_simulated") => Self::Simulated,
             _ if name.ends_with("_success") || name == "calendar_event_created" => {
-                let path = event["receipt"].as_str().or(event["file"].as_str()).unwrap_or_default();
+                let path = event.receipt.as_deref().or(event.file.as_deref()).unwrap_or_default();
                 Self::Sent { receipt: path.rsplit('/').next().unwrap_or(path).to_string() }
             }
             _ => return None,
@@ -93,11 +111,11 @@ pub struct Activity(Vec<(Time, Happening)>);
 
 impl Activity {
     pub fn since(vault: &Vault, clock: Clock, start: Time) -> Result<Self> {
-        let events =
-            log::events_since(vault, start.date_naive(), |name| Happening::of(name, &Value::Null).is_some())?;
-        let happening = |event: &Value| {
-            let at = clock.read(event["ts"].as_str()?).filter(|at| *at >= start)?;
-            Some((at, Happening::of(event["event"].as_str()?, event)?))
+        let events = log::Tail::default()
+            .read(vault, start.date_naive(), |name| Happening::of(name, &Logged::default()).is_some())?;
+        let happening = |event: &Logged| {
+            let at = clock.read(&event.ts).filter(|at| *at >= start)?;
+            Some((at, Happening::of(&event.event, event)?))
         };
         Ok(Self(events.iter().filter_map(happening).collect()))
     }

@@ -184,9 +184,9 @@ impl LastEvents {
     fn read(vault: &Vault, clock: Clock) -> Result<BTreeMap<String, Time>> {
         let mut known: Self = vault.cached(Self::CACHE);
         let before = known.tail.clone();
-        for event in
-            known.tail.read(vault, clock.today() - Self::LOOK_BACK, |name| Self::part_of(name).is_some())?
-        {
+        for event in known.tail.read::<serde_json::Value>(vault, clock.today() - Self::LOOK_BACK, |name| {
+            Self::part_of(name).is_some()
+        })? {
             let part = event["event"].as_str().and_then(Self::part_of);
             if let Some((part, at)) = part.zip(event["ts"].as_str().and_then(|at| clock.read(at))) {
                 let last = known.by_part.entry(part.to_string()).or_insert(at);

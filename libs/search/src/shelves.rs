@@ -40,7 +40,8 @@ pub fn prepare(database: Connection) -> Result<Connection> {
     )?;
     let create = |table| {
         format!(
-            "CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5 (title, text, tokenize = 'porter unicode61 remove_diacritics 2');"
+            "CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5 (title, text, tokenize = 'porter unicode61 remove_diacritics 2');
+             INSERT INTO {table} ({table}, rank) SELECT 'hashsize', 16000000 WHERE NOT EXISTS (SELECT 1 FROM listed);"
         )
     };
     database.execute_batch(&TABLES.map(create).concat()).map(|()| database)

@@ -3,6 +3,7 @@
 use super::event_name;
 use crate::{At, Result, Vault, time};
 use chrono::{NaiveDate, TimeDelta};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -14,13 +15,13 @@ pub struct Tail(BTreeMap<String, (NaiveDate, u64)>);
 
 impl Tail {
     /// The unread events whose name is `wanted`, oldest first. A new log is read from `first` on.
-    pub fn read(
+    pub fn read<T: DeserializeOwned>(
         &mut self,
         vault: &Vault,
         first: NaiveDate,
         wanted: impl Fn(&str) -> bool,
-    ) -> Result<Vec<Value>> {
-        let mut events: Vec<Value> = Vec::new();
+    ) -> Result<Vec<T>> {
+        let mut events = Vec::new();
         for folder in vault.log_folders()? {
             let (start, read) =
                 self.0.get(&folder).copied().filter(|(day, _)| *day >= first).unwrap_or((first, 0));
@@ -36,16 +37,19 @@ impl Tail {
                     .at("read", &path)?;
                 bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
                 let lines = super::chain::lines(&bytes);
-                events.extend(
-                    lines
-                        .filter(|line| event_name(line).is_some_and(&wanted))
-                        .filter_map(|line| serde_json::from_slice(line).ok()),
-                );
+                events.extend(lines.filter(|line| event_name(line).is_some_and(&wanted)).filter_map(
+                    |line| {
+                        Some((
+                            line.split(|&byte| byte == b'"').nth(3)?.to_vec(),
+                            serde_json::from_slice(line).ok()?,
+                        ))
+                    },
+                ));
                 self.0.insert(folder.clone(), (day, skipped + bytes.len() as u64));
             }
         }
-        events.sort_by(|a, b| a["ts"].as_str().cmp(&b["ts"].as_str()));
-        Ok(events)
+        events.sort_by(|(one, _), (other, _)| one.cmp(other));
+        Ok(events.into_iter().map(|(_time, event)| event).collect())
     }
 }
 

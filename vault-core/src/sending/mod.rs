@@ -30,6 +30,6 @@ pub use gate::{Live, Mode, Route, Simulation, Switches, in_ci};
 pub(crate) use ledger::{Ledger, Repeat};
 pub(crate) use mirror::Mirror;
 pub use orphan::settle_orphan;
-pub use receipt::Receipt;
+pub use receipt::{Receipt, Shown};
 pub use repair::{Repaired, repair};
 pub(crate) use view::View;

@@ -24,6 +24,31 @@ pub struct Receipt {
     pub attempt: String,
 }
 
+/// All that a note in `Done/` shows of its send.
+pub struct Shown {
+    pub receipt: Receipt,
+    /// Of its words and recipients as they are now.
+    sha256: Option<String>,
+}
+
+impl Shown {
+    pub fn by(item: &Item) -> Option<Self> {
+        let receipt = Receipt::read(item)?;
+        Some(Self { sha256: item.draft().map(|draft| draft.digest(&receipt.attachment_sha256)), receipt })
+    }
+
+    /// How it differs from what `attempt` wrote. Reformatted properties do not count.
+    pub fn difference(&self, attempt: &Attempt) -> Option<&'static str> {
+        if self.sha256.as_ref() != Some(&attempt.sha256) {
+            Some("its words or recipients are not those that were approved and sent")
+        } else if self.receipt != Receipt::of(attempt) {
+            Some("its receipt differs from the outbox")
+        } else {
+            None
+        }
+    }
+}
+
 impl Receipt {
     fn of(attempt: &Attempt) -> Self {
         Self {
@@ -48,17 +73,6 @@ impl Receipt {
     pub fn read(item: &Item) -> Option<Self> {
         let yaml = front_matter::split(&item.text).0.filter(|_| item.status() == Status::Sent)?;
         front_matter::parse(yaml).ok()
-    }
-
-    /// How a note differs from the receipt that `attempt` wrote. Reformatted properties do not count.
-    pub fn difference(item: &Item, attempt: &Attempt) -> Option<&'static str> {
-        if item.draft().is_none_or(|draft| draft.digest(&attempt.attachment_sha256) != attempt.sha256) {
-            Some("its words or recipients are not those that were approved and sent")
-        } else if Self::read(item).is_none_or(|receipt| receipt != Self::of(attempt)) {
-            Some("its receipt differs from the outbox")
-        } else {
-            None
-        }
     }
 
     pub(crate) fn free_path(vault: &Vault, name: &str) -> String {
