@@ -1,12 +1,14 @@
 use runner::{Context, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::path::Path;
+use vault_core::notes::{Handbook, front_matter};
 use vault_core::{At, moves};
 
+const HANDBOOK: &str = include_str!("../../vault/Company_Handbook.md");
 /// Named one by one, because the folder that they come from may be someone's real vault.
 const STARTER: [(&str, &str); 18] = [
     ("Welcome.md", include_str!("../../vault/Welcome.md")),
-    ("Company_Handbook.md", include_str!("../../vault/Company_Handbook.md")),
+    (Handbook::FILE, HANDBOOK),
     ("Business_Goals.md", include_str!("../../vault/Business_Goals.md")),
     ("Dashboard.md", "# Dashboard\n\n`employee dashboard` keeps this page current.\n"),
     ("Skills/Plan.md", include_str!("../../vault/Skills/Plan.md")),
@@ -28,13 +30,22 @@ const STARTER: [(&str, &str); 18] = [
     ("linkedin_input.txt", ""),
 ];
 
+/// Adds what a vault lacks, with these properties in a new handbook. Returns the names.
+pub fn furnish(context: &Context, root: &Path, properties: &Value) -> Result<Vec<&'static str>> {
+    if context.dry_run && !root.is_dir() {
+        return Ok(STARTER.map(|(name, _)| name).to_vec());
+    }
+    std::fs::create_dir_all(root).at("make", root)?;
+    let mut given = properties.as_object().cloned().unwrap_or_default();
+    // An empty property shows the owner what can be filled in.
+    given.retain(|_, value| !value.is_null());
+    let handbook = front_matter::amend(HANDBOOK, &given);
+    let files = STARTER.map(|(name, text)| (name, if name == Handbook::FILE { &*handbook } else { text }));
+    moves::furnish(&context.vault_at(root)?, &files)
+}
+
 pub fn run(context: &Context, root: &Path) -> Result<()> {
-    let added = if context.dry_run && !root.is_dir() {
-        STARTER.map(|(name, _)| name).to_vec()
-    } else {
-        std::fs::create_dir_all(root).at("make", root)?;
-        moves::furnish(&context.vault_at(root)?, &STARTER)?
-    };
+    let added = furnish(context, root, &Value::Null)?;
     let shown = root.display();
     let text = match added.len() {
         0 => format!("{shown} is already a vault. Nothing was changed."),

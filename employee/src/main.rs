@@ -1,7 +1,9 @@
 mod agenda;
+mod ask;
 mod connect;
 mod doctor;
 mod filed;
+mod first_run;
 mod github;
 mod history;
 mod init;
@@ -11,11 +13,11 @@ mod service;
 mod status;
 mod sync;
 
-use runner::{Context, Program, Result};
+use runner::{Context, Error, Program, Result};
 use std::path::PathBuf;
 use std::process::{Command as Process, ExitCode};
-use vault_core::system;
 use vault_core::time::When;
+use vault_core::{Vault, system};
 
 /// An assistant for a small business: it reads, plans and drafts; you approve; it sends
 #[derive(clap::Parser)]
@@ -23,6 +25,8 @@ use vault_core::time::When;
 struct Employee {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    answers: first_run::Answers,
 }
 
 #[derive(clap::Subcommand)]
@@ -87,6 +91,13 @@ impl Program for Employee {
     const SECRETS: &[&str] = &[connect::GOOGLE_CLIENT, connect::LINKEDIN_SECRET];
 
     fn run(self, context: &Context) -> Result<()> {
+        if self.command.is_none() && !Vault::is_at(&context.root) {
+            return self.answers.run(context);
+        } else if self.answers != Default::default() {
+            return Err(Error::usage(
+                "those options are for the first run. Edit Company_Handbook.md, or run `employee connect`.",
+            ));
+        }
         match self.command.unwrap_or(Command::Status) {
             Command::Init { dir, github } => {
                 let (root, action) = (dir.as_deref().unwrap_or(&context.root), github.action()?);
@@ -114,10 +125,14 @@ impl Program for Employee {
 
 fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    // The shared flags may come before the name, and one of them takes a value.
+    // Options may come before the name, and all but two take a value.
+    let takes_value = |at: usize| {
+        arguments[at].to_str().is_some_and(|option| {
+            option.starts_with("--") && !option.contains('=') && !["--json", "--dry-run"].contains(&option)
+        })
+    };
     let is_word = |at: &usize| {
-        !arguments[*at].as_encoded_bytes().starts_with(b"-")
-            && at.checked_sub(1).is_none_or(|before| arguments[before] != "--vault")
+        !arguments[*at].as_encoded_bytes().starts_with(b"-") && !at.checked_sub(1).is_some_and(takes_value)
     };
     let sibling = (0..arguments.len())
         .find(is_word)

@@ -1,9 +1,9 @@
 //! The vault at a glance.
 
 use crate::sending::describe_role;
-use runner::{Context, Provider, Result, count};
+use runner::{Beat, Context, Provider, Result, count, gmail_token};
 use serde_json::{Map, json};
-use vault_core::notes::{Handbook, Priority, Status, Waiting};
+use vault_core::notes::{Handbook, Mailbox, Priority, Status, Waiting};
 use vault_core::sending::Mode;
 use vault_core::sending::pause::{self, SignedOut};
 use vault_core::{Folder, log, time};
@@ -44,7 +44,7 @@ pub fn run(context: &Context) -> Result<()> {
         if has_model {
             models.join(", then ")
         } else {
-            "none, so code alone reads (set OPENAI_API_KEY for better drafts)".into()
+            "none, so code alone reads (`employee connect model` gives better drafts)".into()
         },
     );
     if has_model && !crate::connect::search::is_connected(context) {
@@ -76,18 +76,26 @@ pub fn run(context: &Context) -> Result<()> {
     }
     let (role, sender) = describe_role(&vault).unwrap_or_else(|dispute| (dispute.to_string(), None));
     add("Sender", role);
+    let is_read = |mailbox: &Mailbox| {
+        ["IMAP_HOST", gmail_token::KEY].iter().any(|key| settings.is_set(&mailbox.key(key)))
+    };
+    let (has_mailbox, is_always_on) = (settings.mailboxes().iter().any(is_read), Beat::is_always_on(&vault));
     let steps = [
         (paused, "Sending is paused. `employee resume` goes on."),
         (unknown > 0, "A send has an unknown outcome. `employee approve` says what to check."),
         (!queue.is_empty(), "`employee approve --review`"),
         (inbox > 0, "`employee watcher-inbox`, then `employee agent`"),
         (tasks > 0, "`employee agent`"),
+        (!SignedOut::all(&vault).is_empty(), "A sign-in has failed. `employee doctor` says how to mend it."),
         (approved > 0, "`employee post-approved`"),
+        (quarantined > 0, "Read the notes in Quarantine/."),
+        (!has_mailbox, "`employee connect imap` adds your mailbox. Or drop a note or a mail in Inbox/."),
+        (!is_always_on, "`employee service install` keeps it running."),
     ];
     let next = steps
         .iter()
         .find(|(applies, _)| *applies)
-        .map_or("Drop a note or a mail in Inbox/.", |(_, step)| step);
+        .map_or("Nothing. New drafts will wait for you here.", |(_, step)| step);
     let next = Handbook::load(&vault).map_or_else(|broken| broken.to_string(), |_| next.to_string());
     add("Next", next.clone());
     let text: Vec<String> = lines.iter().map(|(label, text)| format!("{label:<11} {text}")).collect();

@@ -189,12 +189,11 @@ fn zone(words: &str, owners: Tz) -> Option<Tz> {
     let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
     let abbreviated =
         ABBREVIATIONS.iter().find(|(names, _)| is_named(names)).and_then(|(_, zone)| Tz::named(zone));
-    let city = format!("/{}", name.to_lowercase().replace(' ', "_"));
     let looks_like_one = name.len() <= 4 && name.ends_with('T') && name == name.to_uppercase();
     match (abbreviated, after.name("place")) {
         (Some(zone), _) => after.name("offset").is_none().then_some(zone),
         (None, Some(_)) if is_named("your") => Some(owners),
-        (None, Some(_)) => Tz::all().find(|zone| zone.name().to_lowercase().ends_with(&city)),
+        (None, Some(_)) => Tz::of_city(name),
         (None, None) => unmarked.filter(|_| !looks_like_one),
     }
 }

@@ -1,8 +1,8 @@
 //! `employee connect linkedin`: LinkedIn's consent, and the person whom the token is for.
 
-use super::ask;
 use super::redirect::Redirect;
 use super::store::Store;
+use crate::ask;
 use runner::{Context, Endpoint, Error, Result};
 use serde_json::{Value, json};
 use url::Url;

@@ -24,7 +24,7 @@ const KEYS: [&str; 12] = [
     GMAIL_ADDRESS,
 ];
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Naming {
     /// Keep it beside your other mailboxes under this name, such as sales [default: the default mailbox]
     #[arg(long)]

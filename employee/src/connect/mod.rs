@@ -1,12 +1,12 @@
 //! `employee connect`: ask, have the programs that will use the answers test them, and only then store them.
 
-pub mod ask;
 mod assistant;
 pub mod check;
 mod gmail;
 mod imap;
 mod linkedin;
 mod mailbox;
+pub mod model;
 mod redirect;
 pub mod search;
 pub mod store;
@@ -14,6 +14,7 @@ mod telegram;
 mod whatsapp;
 
 pub use gmail::CLIENT as GOOGLE_CLIENT;
+pub use imap::{Imap, Server, address};
 pub use linkedin::SECRET as LINKEDIN_SECRET;
 
 use runner::{Context, Result};
@@ -30,6 +31,12 @@ pub enum Service {
     Whatsapp(whatsapp::WhatsApp),
     /// A Telegram bot of your own, to approve from your phone
     Telegram,
+    /// A language model to draft with. A script pipes the key in as one line
+    Model {
+        /// openai, anthropic, local (Ollama or llama.cpp), or the command claude or qwen
+        #[arg(value_parser = model::engine)]
+        engine: Option<runner::Provider>,
+    },
     /// A small model (23 MiB, fetched once) that finds the notes in Knowledge/ by their meaning
     Search,
     /// Claude Code: the MCP server for this vault, and four skills
@@ -46,6 +53,7 @@ impl Service {
             Self::Imap(imap) => imap.connect(context),
             Self::Whatsapp(whatsapp) => whatsapp.connect(context),
             Self::Telegram => telegram::connect(context),
+            Self::Model { engine } => model::connect(context, engine),
             Self::Search => search::connect(context),
             Self::Claude => assistant::Assistant::claude()?.connect(context),
             Self::Qwen => assistant::Assistant::qwen()?.connect(context),

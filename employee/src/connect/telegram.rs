@@ -1,7 +1,7 @@
 //! `employee connect telegram`: the bot's token, and the person who sends it a one-time code.
 
-use super::ask;
 use super::store::Store;
+use crate::ask;
 use runner::{Context, Error, Result};
 use serde_json::json;
 use std::time::{Duration, Instant};

@@ -1,7 +1,8 @@
 //! `employee connect whatsapp`: three values from Meta, and an address at which Meta can reach this computer.
 
 use super::store::{Setting, Store};
-use super::{ask, check, redirect};
+use super::{check, redirect};
+use crate::ask;
 use runner::whatsapp::{self, API_BASE, APP_SECRET, NUMBER_ID, TOKEN, VERIFY_TOKEN, WEBHOOK_PATH};
 use runner::{Context, Error, Result};
 use serde_json::json;

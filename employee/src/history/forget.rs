@@ -4,7 +4,7 @@ use super::person::Person;
 use super::scrub::Scrubber;
 use super::store::Store;
 use super::{base_name, task_of};
-use crate::connect::ask;
+use crate::ask;
 use runner::{Context, Error, Result, count};
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet, HashSet};

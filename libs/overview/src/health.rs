@@ -26,9 +26,7 @@ const BUILT_IN: [(&str, &str); 9] = [
 const IN_CLOUD: &str = "cloud_health.json";
 type Failing = BTreeMap<String, State>;
 
-/// The silence after which a part is dead: the orchestrator, which beats every few seconds,
-const PULSE_PATIENCE: TimeDelta = TimeDelta::minutes(1);
-/// one that it keeps running,
+/// The silence after which a part is dead: one that the orchestrator keeps running,
 const NONSTOP_PATIENCE: TimeDelta = TimeDelta::hours(2);
 /// one that the owner may run by hand, and not at weekends,
 const PATIENCE: TimeDelta = TimeDelta::days(4);
@@ -59,8 +57,7 @@ pub struct Part {
 impl Part {
     pub fn all(vault: &Vault, settings: &Settings, clock: Clock) -> Result<Vec<Self>> {
         let last_events = LastEvents::read(vault, clock)?;
-        let is_always_on =
-            Beat::of(vault, "orchestrator").last_run.is_some_and(|at| clock.now - at < PULSE_PATIENCE);
+        let is_always_on = Beat::is_always_on(vault);
         let bad_handbook = Handbook::load(vault).err().map(|error| error.to_string());
         let part = |name: &str, program, patience| {
             let beat = Beat::of(vault, name);
@@ -82,7 +79,7 @@ impl Part {
             Self { name: name.to_string(), program, state, last_success }
         };
         let built_in = BUILT_IN.map(|(name, program)| {
-            part(name, program, if name == "orchestrator" { PULSE_PATIENCE } else { PATIENCE })
+            part(name, program, if name == "orchestrator" { Beat::PULSE_PATIENCE } else { PATIENCE })
         });
         let mut parts: Vec<_> = built_in.into_iter().filter(|part| part.state != State::NotRunYet).collect();
         let patience = if is_always_on { NONSTOP_PATIENCE } else { PATIENCE };

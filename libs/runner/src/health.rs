@@ -1,5 +1,6 @@
 //! Heartbeats. They live in the cache, so that a healthy idle system writes nothing to the vault.
 
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use vault_core::Vault;
 use vault_core::time::{self, Time};
@@ -16,6 +17,13 @@ impl Beat {
     /// `part` is a watcher such as `inbox`, `manual` or `imap_sales`, or `agent`, `model`, `sender` or `orchestrator`.
     pub fn of(vault: &Vault, part: &str) -> Self {
         vault.cached(&format!("health-{part}"))
+    }
+
+    /// The orchestrator beats every few seconds.
+    pub const PULSE_PATIENCE: TimeDelta = TimeDelta::minutes(1);
+
+    pub fn is_always_on(vault: &Vault) -> bool {
+        Self::of(vault, "orchestrator").last_run.is_some_and(|at| time::now() - at < Self::PULSE_PATIENCE)
     }
 
     pub fn record(vault: &Vault, part: &str, error: Option<String>) {

@@ -16,7 +16,16 @@ impl Provider {
         ["openai", "anthropic", "local", "claude", "qwen"][self as usize]
     }
 
-    fn named(name: &str) -> Option<Self> {
+    /// The setting that holds its API key, if it needs one.
+    pub fn key(self) -> Option<&'static str> {
+        match self {
+            Self::OpenAi => Some("OPENAI_API_KEY"),
+            Self::Anthropic => Some("ANTHROPIC_API_KEY"),
+            Self::Local | Self::Claude | Self::Qwen => None,
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "openai" => Self::OpenAi,
             "anthropic" => Self::Anthropic,

@@ -187,6 +187,12 @@ impl Settings {
         self.find(key).filter(|(rank, _)| *rank == 0).and(self.get(key))
     }
 
+    /// A setting from the user's own file, which no stray `.env` outranks.
+    pub fn stored(&self, key: &str) -> Option<&str> {
+        let own = config_folder()?.join(".env").display().to_string();
+        self.find(key).filter(|(rank, _)| self.sources[*rank].name == own).and(self.get(key))
+    }
+
     /// One of the secrets that this program declared.
     pub fn secret(&self, key: &str) -> Option<Secret> {
         self.text(key).map(|text| Secret(text.to_string()))

@@ -2,8 +2,8 @@
 
 mod providers;
 
-use super::ask;
 use super::mailbox::{Naming, Slot};
+use crate::ask;
 use providers::Provider;
 use runner::{Context, Error, Result};
 use std::fmt;
@@ -14,7 +14,7 @@ const WATCHER: &str = "watcher-imap";
 const IMAP_PORT: u16 = 993;
 const SMTP_PORT: u16 = 587;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "What is missing is asked for. A script pipes the password in as one line.")]
 pub struct Imap {
     /// The mailbox's address
@@ -40,6 +40,10 @@ pub struct Imap {
 }
 
 impl Imap {
+    pub fn at(address: &str, imap_host: Option<Server>, smtp_host: Option<Server>) -> Self {
+        Self { address: Some(address.into()), imap_host, smtp_host, ..Self::default() }
+    }
+
     pub fn connect(self, context: &Context) -> Result<()> {
         let slot = Slot::new(context, self.naming)?;
         let address = self.address.map_or_else(|| ask::until("Email address", "--address", address), Ok)?;
@@ -79,7 +83,7 @@ impl Imap {
     }
 }
 
-fn address(written: &str) -> Result<String, String> {
+pub fn address(written: &str) -> Result<String, String> {
     let address = Address::parse(written).ok_or("Write one address, as in jo@example.com")?;
     Ok(address.as_str().to_string())
 }
@@ -101,8 +105,8 @@ fn imap_server(given: Option<Server>, address: &str) -> Result<(Server, Option<&
     }
 }
 
-#[derive(Clone)]
-struct Server {
+#[derive(Clone, PartialEq)]
+pub struct Server {
     host: String,
     port: Option<NonZeroU16>,
 }
@@ -112,7 +116,7 @@ impl Server {
         Self { host: host.to_lowercase(), port: None }
     }
 
-    fn parse(written: &str) -> Result<Self, String> {
+    pub fn parse(written: &str) -> Result<Self, String> {
         let advice = "Write a host name, as in mail.example.com, and any port after a colon";
         if written.parse::<std::net::IpAddr>().is_ok() {
             return Ok(Self::at(written));

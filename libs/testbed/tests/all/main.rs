@@ -16,6 +16,7 @@ mod engines;
 mod evidence;
 mod exports;
 mod filtering;
+mod first_run;
 mod gmail;
 mod history;
 mod input;

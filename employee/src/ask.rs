@@ -21,6 +21,24 @@ pub fn until<T>(question: &str, flag: &str, read: impl Fn(&str) -> Result<T, Str
     }
 }
 
+/// The flag's answer, else the owner's. `None` if it is empty, or a script gives none.
+pub fn or_skip<T>(
+    given: Option<String>,
+    question: &str,
+    flag: &str,
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Result<Option<T>> {
+    let read = |answer: &str| {
+        (!["", "none", "skip"].contains(&&*answer.to_lowercase())).then(|| read(answer)).transpose()
+    };
+    match given {
+        Some(answer) => read(answer.trim()).map_err(|advice| Error::usage(format!("{flag}: {advice}."))),
+        None if io::stdin().is_terminal() => until(question, flag, read),
+        None => read(&line(question).unwrap_or_default())
+            .map_err(|advice| Error::usage(format!("{question}: {advice}, or give it with {flag}."))),
+    }
+}
+
 /// An empty answer is the `usual` one.
 pub fn yes_or_no(question: &str, flag: &str, usual: bool) -> Result<bool> {
     until(&format!("{question} [{}]", if usual { "Y/n" } else { "y/N" }), flag, |answer| {

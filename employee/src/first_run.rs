@@ -1,0 +1,152 @@
+//! `employee` with no vault: a few questions, and then the first draft.
+
+use crate::connect::store::Store;
+use crate::connect::{Imap, Server, address, check, model, search};
+use crate::{ask, init};
+use runner::{Context, Provider, Result};
+use serde_json::json;
+use std::io::{self, IsTerminal};
+use std::process::Stdio;
+use vault_core::notes::{Handbook, Waiting};
+use vault_core::{At, Fault, Tz, Vault};
+
+const KEEPING_IT_ON: &str = "
+It works only while this computer is awake. Asleep, nothing is read, drafted or sent, and it catches up on waking.
+    employee service install    keeps it running here
+    employee init --github      has GitHub read and draft while this computer is off (docs/cloud.md)
+    A small server runs all of it, day and night (docs/server.md)
+";
+
+#[derive(Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "With no vault yet, it asks for these; an empty one is skipped")]
+pub struct Answers {
+    /// Your name
+    #[arg(long)]
+    name: Option<String>,
+    /// Your business's name
+    #[arg(long)]
+    business: Option<String>,
+    /// Such as Europe/London
+    #[arg(long, value_name = "ZONE")]
+    time_zone: Option<String>,
+    /// Your mail address. A script pipes its password in
+    #[arg(long, value_name = "ADDRESS")]
+    mailbox: Option<String>,
+    /// The server that mail is read from [default: the provider's]
+    #[arg(long, value_name = "HOST[:PORT]", value_parser = Server::parse, requires = "mailbox")]
+    imap_host: Option<Server>,
+    /// The server that mail is sent through [default: the provider's]
+    #[arg(long, value_name = "HOST[:PORT]", value_parser = Server::parse, requires = "mailbox")]
+    smtp_host: Option<Server>,
+    /// openai, anthropic, local, claude, qwen or none. A script pipes the key in
+    #[arg(long, value_name = "ENGINE")]
+    model: Option<String>,
+}
+
+fn zone(typed: &str) -> Result<Tz, String> {
+    Tz::named(&typed.replace(' ', "_"))
+        .or_else(|| Tz::of_city(typed))
+        .ok_or("Write a zone such as Europe/London, or its city".into())
+}
+
+impl Answers {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (report, here) = (context.report, Handbook::default().zone());
+        report.prose("Welcome. Five questions set up your assistant, and Enter skips any of them.\n");
+        report.flush();
+        let text = |typed: &str| Ok(typed.to_string());
+        let name = ask::or_skip(self.name, "Your name", "--name", text)?;
+        let business = ask::or_skip(self.business, "Your business", "--business", text)?;
+        let zone = ask::or_skip(self.time_zone, &format!("Your time zone [{here}]"), "--time-zone", zone)?;
+        // Asked together, so that a mistyped flag leaves no half-made vault.
+        let mailbox = ask::or_skip(self.mailbox, "Your mail address", "--mailbox", address)?;
+        let question = format!("A model to draft with ({})", model::ENGINES);
+        let engine = ask::or_skip(self.model, &question, "--model", model::engine)?;
+
+        let facts = json!({"name": name, "business": business, "time_zone": zone.unwrap_or(here).name()});
+        init::furnish(context, &context.root, &facts)?;
+        let root = std::path::absolute(&context.root).at("open", &context.root)?;
+        report.result(
+            format_args!("Your vault is {}.", root.display()),
+            || json!({"event": "vault_ready", "vault": root.to_string_lossy()}),
+        );
+        if context.dry_run {
+            return Ok(());
+        }
+        if !context.settings.is_set("VAULT_PATH") {
+            Store::find(context)?.save(context, &[("VAULT_PATH".into(), root.to_string_lossy().into())])?;
+        }
+        let mailbox = mailbox.filter(|address| {
+            let imap = || Imap::at(address, self.imap_host.clone(), self.smtp_host.clone()).connect(context);
+            attempt(context, "imap", imap)
+        });
+        engine.into_iter().for_each(|engine| connect_model(context, engine));
+        report.prose("");
+        show(context, "employee", &["doctor"]);
+        report.prose(KEEPING_IT_ON);
+        first_draft(context, &context.vault()?, mailbox.is_some())
+    }
+}
+
+/// A step that fails costs only itself.
+fn attempt(context: &Context, service: &str, step: impl Fn() -> Result<()>) -> bool {
+    loop {
+        context.report.flush();
+        let Err(error) = step() else { return true };
+        context.report.remark(&error);
+        if !io::stdin().is_terminal() || !ask::yes_or_no("Try again?", "", true).unwrap_or(false) {
+            context.report.remark(format!("skipped. `employee connect {service}` does it later."));
+            context.report.fault(Fault::Failed);
+            return false;
+        }
+    }
+}
+
+fn connect_model(context: &Context, engine: Provider) {
+    let question = "Fetch a small model (23 MiB) that finds your notes by their meaning?";
+    if attempt(context, "model", || model::connect(context, Some(engine)))
+        && io::stdin().is_terminal()
+        && !search::is_connected(context)
+        && ask::yes_or_no(question, "", true).unwrap_or(false)
+    {
+        attempt(context, "search", || search::connect(context));
+    }
+}
+
+fn show(context: &Context, program: &str, arguments: &[&str]) {
+    run(context, program, arguments, Stdio::inherit());
+}
+
+/// As a child, which reads the settings that were just stored. It tells its own faults.
+fn run(context: &Context, program: &str, arguments: &[&str], output: Stdio) {
+    context.report.flush();
+    let mut child = check::sibling(context, program, None);
+    child.args(context.report.is_json().then_some("--json")).args(arguments).stdout(output);
+    if let Err(error) = child.status() {
+        context.report.error(&runner::Error::usage(check::cannot_run(program, &error)));
+    }
+}
+
+fn first_draft(context: &Context, vault: &Vault, has_mailbox: bool) -> Result<()> {
+    let draft_after = |watcher| -> Result<_> {
+        [watcher, "agent"].into_iter().for_each(|program| run(context, program, &[], Stdio::null()));
+        Ok(Waiting::all(vault)?.into_iter().find(|waiting| waiting.item.draft().is_some()))
+    };
+    if has_mailbox {
+        context.report.prose("Reading the last seven days' unread mail…");
+    }
+    let mut first = draft_after("watcher-imap")?;
+    if first.is_none() {
+        context.report.prose("No mail wants an answer yet, so here is a sample.");
+        let sample = vault.path("Inbox/sample.eml");
+        let mail = "From: Sample Customer <customer@example.test>\nSubject: A sample question\n\n\
+                    Hello,\n\nAre you open on Saturdays?\n\nSam\n";
+        std::fs::write(&sample, mail).at("write", &sample)?;
+        first = draft_after("watcher-inbox")?;
+    }
+    first.iter().for_each(|first| show(context, "approve", &["--show", &first.item.name]));
+    context.report.prose(
+        "\nNothing goes out until you approve it. Next: `employee approve --review`, then `employee post-approved`.",
+    );
+    Ok(())
+}
