@@ -72,7 +72,7 @@ impl Background {
             .iter()
             .map(|passage| &passage.note)
             .chain(self.contact.iter().map(|(path, _)| path));
-        let sources = self.history.iter().map(|(task, _)| format!("_source_{}", names::stem(&task.name)));
+        let sources = self.history.iter().map(|(task, _)| [names::SOURCE, names::stem(&task.name)].concat());
         let mut notes: Vec<String> = Vec::new();
         for note in own.map(|path| path.trim_end_matches(".md").to_string()).chain(sources) {
             if !notes.contains(&note) {

@@ -19,7 +19,7 @@ impl Budget {
     pub fn load(vault: &Vault, handbook: &Handbook) -> Result<Self> {
         let (mut spent, zone) = (Usage::default(), handbook.zone());
         if handbook.daily_budget.is_some() || handbook.daily_tokens.is_some() {
-            let midnight = When::Day(time::now().with_timezone(&zone).date_naive()).start(zone);
+            let midnight = When::Day(zone.day(time::now())).start(zone);
             let calls = log::events_since(vault, midnight.date_naive(), |name| name == EVENT)?;
             for call in calls.into_iter().filter(|call| call["ts"].as_str() >= Some(&time::iso(midnight))) {
                 spent += serde_json::from_value(call).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 use vault_core::notes::Task;
-use vault_core::{Folder, Vault, text};
+use vault_core::{Folder, Vault, names, text};
 
 const MOST_FILES: usize = 20;
 /// The child's exit status for a picture or another kind that has no text.
@@ -22,7 +22,7 @@ pub fn of(vault: &Vault, task: &Task) -> Vec<Document> {
         } else {
             Err(format!("only {MOST_FILES} files of a mail are read"))
         };
-        Some(Document { name: path.rsplit('/').next()?.to_string(), text })
+        Some(Document { name: names::base(path).to_string(), text })
     };
     paths.take(MOST_FILES + 1).enumerate().filter_map(read).collect()
 }

@@ -37,7 +37,7 @@ impl<'a> Office<'a> {
             .flat_map(|mailbox| ["SMTP_FROM", "SMTP_USER", "IMAP_USER"].map(|key| mailbox.key(key)));
         let accounts = keys.filter_map(|key| Some(Address::parse(settings.get(&key)?)?.as_str().to_string()));
         Ok(Self {
-            today: time::now().with_timezone(&zone).date_naive(),
+            today: zone.day(time::now()),
             own_addresses: accounts.chain(handbook.addresses.clone()).collect(),
             max_task_chars: settings.number("MAX_TASK_CHARS", 6000, 100..=2_000_000)?,
             register: Mutex::new(Register::new(vault)),
@@ -95,7 +95,7 @@ impl<'a> Office<'a> {
     pub fn written(&self, task: &Task) -> NaiveDate {
         let received =
             task.outside.as_ref().and_then(|outside| outside.written.map(When::Day).or(outside.received));
-        received.map_or(self.today, |when| when.start(self.zone).with_timezone(&self.zone).date_naive())
+        received.map_or(self.today, |when| self.zone.day(when.start(self.zone)))
     }
 
     pub fn date_order(&self) -> Option<reader::DateOrder> {

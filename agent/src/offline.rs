@@ -154,7 +154,12 @@ pub fn plan(office: &Office, task: &Task, reading: Reading) -> Plan {
         status: FALLBACK.into(),
         model: NO_MODEL.into(),
         title: text::head(title, 200).to_string(),
-        priority: Priority::ALL[reading.priority as usize],
+        priority: match reading.priority {
+            reader::Priority::Urgent => Priority::Urgent,
+            reader::Priority::High => Priority::High,
+            reader::Priority::Normal => Priority::Normal,
+            reader::Priority::Low => Priority::Low,
+        },
         send_at: reading
             .post_on
             .filter(|day| *day > office.today)

@@ -8,6 +8,7 @@ use crate::skills::Skill;
 use model::Question;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use vault_core::names;
 use vault_core::notes::Priority;
 use vault_core::text;
 
@@ -119,7 +120,7 @@ fn describe(office: &Office, case: &Case, background: &Background) -> (Value, Op
             "author": "outsider", "via": outside.source, "from": text::head(&outside.sender(), 200),
             "new_contact": background.is_new_contact(), "subject": text::head(&outside.subject, 300),
             "written": Some(day(written)).filter(|_| written != office.today),
-            "attachments": outside.attachments.iter().take(20).filter_map(|path| path.rsplit('/').next()).collect::<Vec<_>>(),
+            "attachments": outside.attachments.iter().take(20).map(|path| names::base(path)).collect::<Vec<_>>(),
             "quoted_thread": Some(text::head(&privacy::mask(text::head(&task.history, 2 * QUOTED_CHARS)), QUOTED_CHARS)).filter(|_| !outside.forwarded),
         }),
     };

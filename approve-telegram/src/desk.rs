@@ -8,8 +8,8 @@ use serde_json::json;
 use telegram::{Keyboard, Message};
 use vault_core::moves::{Decision, Decisions};
 use vault_core::notes::Item;
-use vault_core::sending::settle_orphan;
-use vault_core::{Folder, Vault};
+use vault_core::sending::take_role;
+use vault_core::{Folder, Vault, names};
 
 pub const BY: &str = "the owner with Telegram";
 const UNDO: Act = Act::Decide(Decision::Undo);
@@ -39,8 +39,7 @@ impl Desk<'_> {
             return Ok(self.refuse("That button is not one of mine. Use those under a draft."));
         };
         // An undo must not pass a send that is under way.
-        let sender = (button.act == UNDO).then(|| self.vault.take_role(Folder::Approved)).transpose()?;
-        sender.as_ref().map(|role| settle_orphan(self.vault, role)).transpose()?;
+        let _sender = (button.act == UNDO).then(|| take_role(self.vault)).transpose()?;
         self.with_note(&button, |item| match button.act {
             Act::Edit => Ok(edit::ask(item, &button)),
             Act::Decide(decision) => self.decide(item, decision),
@@ -87,7 +86,7 @@ impl Desk<'_> {
             Err(why) => return Ok(self.refuse(why)),
         };
         decisions.commit()?;
-        let (event, name) = (decision.event(), destination.rsplit('/').next().unwrap_or_default());
+        let (event, name) = (decision.event(), names::base(&destination));
         self.report.result(
             format_args!("[{}] {} -> {destination}", event.to_uppercase(), item.name),
             || json!({"event": event, "file": item.name, "dest": destination}),

@@ -7,7 +7,7 @@ use desk::Desk;
 use runner::{Context, Error, Program, Result};
 use vault_core::Folder;
 use vault_core::moves::Decision;
-use vault_core::sending::{Fate, settle_orphan};
+use vault_core::sending::{Fate, take_role};
 
 /// See what waits for you, and decide. With no argument, list the queue, most pressing first
 #[derive(clap::Parser)]
@@ -95,10 +95,8 @@ impl Program for Approve {
             return edit::redraft(&desk, name, &said).map(|new| new.iter().for_each(|item| desk.show(item)));
         }
         // An undo must not pass a send that is under way.
-        let sender = self.undo.then(|| vault.take_role(Folder::Approved)).transpose()?;
-        if let Some((_, Fate::Returned { reason, .. })) =
-            sender.as_ref().map_or(Ok(None), |role| settle_orphan(&vault, role))?
-        {
+        let sender = self.undo.then(|| take_role(&vault)).transpose()?;
+        if let Some((_, Some((_, Fate::Returned { reason, .. })))) = &sender {
             desk.report.error(&Error::failed(reason));
         }
         let folders: &[Folder] = match (self.undo, self.show) {

@@ -10,6 +10,7 @@ use overview::markdown::{MOST_SHOWN, link, list, plain, section, table};
 use runner::count;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
+use vault_core::names;
 
 const MONTHS_SHOWN: usize = 6;
 
@@ -39,7 +40,7 @@ impl<'a> Period<'a> {
 }
 
 fn file_link(file: &str) -> String {
-    link(file, file.rsplit('/').next().unwrap_or(file))
+    link(file, names::base(file))
 }
 
 fn units(cents: i64) -> f64 {

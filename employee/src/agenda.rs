@@ -51,7 +51,7 @@ pub fn run(context: &Context, period: Period) -> Result<()> {
 }
 
 fn day(time: Time, zone: Tz) -> NaiveDate {
-    time.with_timezone(&zone).date_naive()
+    zone.day(time)
 }
 
 fn last_day(event: &Occurrence, zone: Tz) -> NaiveDate {

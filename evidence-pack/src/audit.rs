@@ -90,7 +90,8 @@ impl Events {
 
 impl Audit {
     pub fn of(files: &mut Files, period: &Period) -> Result<Self> {
-        let is_candidate = |path: &&String| names::is_note(path) && !path.starts_with("Done/_source_");
+        let is_candidate =
+            |path: &&String| names::is_note(path) && !names::base(path).starts_with(names::SOURCE);
         let (paths, mut again) =
             (files.under(Folder::Done).filter(is_candidate).cloned().collect(), files.again()?);
         std::thread::scope(|scope| {

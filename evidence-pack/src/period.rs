@@ -18,10 +18,6 @@ pub struct Period {
     pub follows: BTreeMap<String, String>,
 }
 
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 impl Period {
     pub fn holds(&self, time: Time) -> bool {
         self.since.is_none_or(|since| time.date_naive() >= since)
@@ -38,15 +34,15 @@ impl Period {
                 let event: Value = serde_json::from_slice(link.line).unwrap_or_default();
                 let paths =
                     ["file", "dest", "receipt", "evidence"].into_iter().filter_map(|key| event[key].as_str());
-                for name in paths.map(base_name) {
+                for name in paths.map(names::base) {
                     tasks.insert(names::task_of(name).to_string());
                     named.insert(name.to_string());
                 }
             }
-            named.insert(base_name(&path).to_string());
+            named.insert(names::base(&path).to_string());
         }
         let first_summary = format!("summary_{}", since.format("%Y%m%d"));
-        files.names.retain(|path| match (path.split_once('/'), base_name(path)) {
+        files.names.retain(|path| match (path.split_once('/'), names::base(path)) {
             (_, name) if named.contains(name) || [OUTBOX, RUN_LOG, PROMPT_HISTORY].contains(&name) => true,
             (Some((folder, _)), name) if folder == Folder::Logs.name() => {
                 let has_its_days =
@@ -65,7 +61,7 @@ impl Period {
 
     /// Where the period starts in a log for people, whose records open with a time. `None` for other files.
     pub fn start_in(&self, files: &mut Files, path: &str) -> Result<Option<Vec<u8>>> {
-        let log = log::month_of(base_name(path)).map_or(base_name(path), |(log, _)| log);
+        let log = log::month_of(names::base(path)).map_or(names::base(path), |(log, _)| log);
         let Some(since) = self.since.filter(|_| [RUN_LOG, PROMPT_HISTORY].contains(&log)) else {
             return Ok(None);
         };

@@ -5,7 +5,7 @@ use runner::Result;
 use vault_core::moves::source_path;
 use vault_core::notes::Item;
 use vault_core::sending::{Receipt, Shown};
-use vault_core::{hash, text};
+use vault_core::{hash, names, text};
 
 pub struct Filed {
     pub path: String,
@@ -19,7 +19,7 @@ pub fn read(files: &mut Files, paths: Vec<String>) -> Result<Vec<Filed>> {
     for path in paths {
         let bytes = files.read(&path)?;
         let Some(text) = text::decode(&bytes).ok().filter(|text| Receipt::may_be_in(text)) else { continue };
-        let item = Item::parse(path.rsplit('/').next().unwrap_or(&path), text.into());
+        let item = Item::parse(names::base(&path), text.into());
         let Some(shown) = Shown::by(&item) else { continue };
         let source = item.header.task().map(|task| {
             let bytes = files.read(&source_path(task)).ok();

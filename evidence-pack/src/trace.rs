@@ -78,13 +78,13 @@ fn item(vault: &Vault, folder: Folder, name: &str) -> Result<Option<Item>> {
 
 /// The task's stem, and the name of the note that was asked for.
 fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
-    let wanted = names::unlink(typed).rsplit('/').next().unwrap_or_default();
+    let wanted = names::base(names::unlink(typed));
     let wanted = wanted.strip_suffix(".md").unwrap_or(wanted);
     let stem_of = |folder, name: &str| -> Result<Option<(String, String)>> {
         let stem = |item: Item| item.header.task().unwrap_or(names::task_of(name)).to_string();
         Ok(item(vault, folder, name)?.map(|item| (stem(item), name.to_string())))
     };
-    let exact = [format!("{wanted}.md"), format!("_source_{}.md", names::task_of(wanted))];
+    let exact = [format!("{wanted}.md"), names::source(names::task_of(wanted))];
     for (name, folder) in exact.iter().flat_map(|name| Folder::DECISIONS.map(|folder| (name, folder))) {
         if let Some(found) = stem_of(folder, name)? {
             return Ok(found);
@@ -100,7 +100,7 @@ fn resolve(vault: &Vault, typed: &str) -> Result<(String, String)> {
             packed.iter().filter_map(|path| path.strip_prefix(&folder.to_string())).map(String::from),
         );
         let starts =
-            |name: &&String| !wanted.is_empty() && name.trim_start_matches("_source_").starts_with(wanted);
+            |name: &&String| !wanted.is_empty() && name.trim_start_matches(names::SOURCE).starts_with(wanted);
         for name in names.iter().filter(starts).take(5) {
             found.extend(stem_of(folder, name)?);
         }
@@ -152,7 +152,7 @@ fn events(vault: &Vault, stem: &str, drafts: &mut BTreeSet<String>) -> Result<Ve
     candidates.sort_by(|a, b| a["ts"].as_str().cmp(&b["ts"].as_str()));
     candidates.retain(|event| {
         let names =
-            ["file", "task", "source", "dest", "receipt"].map(|key| event[key].as_str()?.rsplit('/').next());
+            ["file", "task", "source", "dest", "receipt"].map(|key| event[key].as_str().map(names::base));
         let is_ours = names.iter().flatten().any(|name| **name == task || drafts.contains(*name));
         if is_ours {
             drafts.extend(names.into_iter().flatten().map(String::from));

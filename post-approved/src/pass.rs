@@ -17,11 +17,13 @@ pub struct Manner {
 pub fn run(context: &Context, live: Vec<Route>, manner: Manner) -> Result<()> {
     let report = context.report;
     let vault = context.vault()?;
-    let role = vault.take_role(Folder::Approved)?;
-    if let Some((name, fate)) = sending::settle_orphan(&vault, &role)? {
+    let (role, orphan) = sending::take_role(&vault)?;
+    if let Some((name, fate)) = orphan {
         tell(report, &name, fate);
     }
-    for name in sending::blocked(&vault)? {
+    let pending = vault.notes(Folder::Pending)?;
+    sending::follow_owners_moves(&vault, &pending)?;
+    for name in sending::blocked(&vault, pending)? {
         report.fact(
             format_args!("[BLOCKED] {name} — requires human approval first."),
             || json!({"event": "blocked", "file": name}),

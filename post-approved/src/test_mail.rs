@@ -4,7 +4,6 @@ use crate::pass;
 use connectors::Connectors;
 use runner::{Context, Error, Result};
 use serde_json::json;
-use vault_core::Folder;
 use vault_core::moves::Decisions;
 use vault_core::notes::front_matter;
 use vault_core::sending::{self, Route};
@@ -28,8 +27,7 @@ pub fn send(context: &Context, route: Route, live: Vec<Route>) -> Result<()> {
         return Ok(());
     }
     let properties = json!({"action": route.channel, "mailbox": route.mailbox, "to": address, "subject": "Test from AI Employee"});
-    let role = vault.take_role(Folder::Approved)?;
-    sending::settle_orphan(&vault, &role)?;
+    let (role, _) = sending::take_role(&vault)?;
     let mut decisions = Decisions::begin(&vault, "the owner with --send-test-email")?;
     let name = decisions.approve_fixed("email_draft_test.md", front_matter::render(&properties, TEXT))?;
     decisions.commit()?;

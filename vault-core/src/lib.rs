@@ -2,6 +2,7 @@
 //!
 //! Nothing here opens a socket or calls a model. `ARCHITECTURE.md` lists every on-disk state.
 
+mod cache;
 mod error;
 pub mod hash;
 mod layout;
@@ -23,6 +24,6 @@ mod zone;
 pub use error::{At, Error, Fault, Result};
 pub use layout::{ARCHIVE, Folder, Machine};
 pub use place::Place;
-pub use store::{Batch, Found, Stamp};
-pub use vault::{Lock, Options, Vault};
+pub use store::{Batch, Found, Lock, Stamp};
+pub use vault::{Options, Vault};
 pub use zone::Tz;

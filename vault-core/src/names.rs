@@ -38,6 +38,18 @@ pub fn stem(name: &str) -> &str {
     split_extension(name).0
 }
 
+/// The last part of a path in the vault.
+pub fn base(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Starts the name of a task's own note once it is in `Done/`.
+pub const SOURCE: &str = "_source_";
+
+pub fn source(stem: &str) -> String {
+    [SOURCE, stem, ".md"].concat()
+}
+
 pub fn is_note(name: &str) -> bool {
     !name.starts_with('.') && split_extension(name).1.eq_ignore_ascii_case(".md")
 }
@@ -66,7 +78,7 @@ pub fn free_file(name: &str, mut taken: impl FnMut(&str) -> bool) -> String {
 }
 
 /// Whether a name is that of a copy. A numbered name is one only if its original `exists`.
-pub fn is_copy(name: &str, exists: impl Fn(&str) -> bool) -> bool {
+pub(crate) fn is_copy(name: &str, exists: impl Fn(&str) -> bool) -> bool {
     let (stem, extension) = split_extension(name);
     let lower = stem.to_lowercase();
     if [".sync-conflict-", "conflicted copy", "(conflict", "[conflict", "_conflict-"]
@@ -93,7 +105,7 @@ pub fn task_of(name: &str) -> &str {
         let ends = rest.rmatch_indices('_').take(2).map(|(at, _)| rest.split_at(at));
         ends.into_iter().find(|(_, end)| end.split('_').nth(1).is_some_and(is_hash)).map(|(task, _)| task)
     };
-    name.strip_prefix("_source_").or_else(in_draft).or(name.strip_suffix("_Plan")).unwrap_or(name)
+    name.strip_prefix(SOURCE).or_else(in_draft).or(name.strip_suffix("_Plan")).unwrap_or(name)
 }
 
 /// `[[name]]`, an Obsidian link.

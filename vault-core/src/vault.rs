@@ -1,10 +1,8 @@
 use crate::layout::{MACHINES, MARKER};
-use crate::notes::Item;
-use crate::{At, Error, Folder, Machine, Result, hash, log, names, system};
+use crate::{At, Error, Folder, Machine, Result, log, names};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The newest vault format that this build reads.
@@ -33,11 +31,8 @@ pub(crate) struct Marker {
     first_machine: Option<String>,
 }
 
-/// Held while a process plays a role; the kernel frees it when the process dies.
-pub struct Lock(#[expect(unused, reason = "dropping it unlocks")] Option<File>);
-
 impl Vault {
-    /// Whether `folder` looks like a vault, ours or one of the originals'.
+    /// Whether `folder` looks like a vault, ours or one of the Python systems'.
     pub fn is_at(folder: &Path) -> bool {
         [Folder::NeedsAction.name(), crate::notes::Handbook::FILE]
             .iter()
@@ -100,52 +95,6 @@ impl Vault {
         let mut notes = self.list_where(folder.name(), |kind| kind.is_file())?;
         notes.retain(|name| names::is_note(name));
         Ok(notes)
-    }
-
-    /// The note that the owner means: the one with this name, else the only one whose name starts so.
-    /// A path in one of the folders will do too.
-    pub fn named(&self, folders: &[Folder], typed: &str) -> Result<Option<(Folder, String)>> {
-        let typed = names::unlink(typed);
-        let (parent, wanted) =
-            typed.rsplit_once(['/', '\\']).map_or((None, typed), |(parent, name)| (Some(parent), name));
-        let folders = folders
-            .iter()
-            .filter(|folder| !wanted.is_empty() && parent.is_none_or(|p| p.ends_with(folder.name())));
-        let (lower, exact) = (wanted.to_lowercase(), [wanted.to_string(), format!("{wanted}.md")]);
-        for &folder in folders {
-            if let Some(name) = exact.iter().find(|name| names::is_note(name) && self.has(&folder.file(name)))
-            {
-                return Ok(Some((folder, name.clone())));
-            }
-            let mut matches = self.notes(folder)?;
-            matches.retain(|name| name.to_lowercase().starts_with(&lower));
-            if matches.len() > 1 {
-                let (all, some) = (matches.len(), matches[..matches.len().min(5)].join(", "));
-                return Err(Error::failed(format!(
-                    "{all} names start with {wanted}: {some}. Type more of one."
-                )));
-            } else if let Some(name) = matches.pop() {
-                return Ok(Some((folder, name)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Like [`Vault::named`], for a note that must be there.
-    pub fn waiting(&self, folders: &[Folder], typed: &str) -> Result<Item> {
-        let found = self.named(folders, typed)?.map(|(folder, name)| Item::load(self, folder, &name));
-        let missing = || {
-            Error::failed(format!("nothing in {} is called {typed}. `approve` lists what waits.", folders[0]))
-        };
-        found.transpose()?.flatten().ok_or_else(missing)
-    }
-
-    /// The stem of the finished task that the owner means, by its own name or that of one of its notes.
-    pub fn finished_task(&self, typed: &str) -> Result<Option<String>> {
-        let stem = names::task_of(names::unlink(typed).rsplit('/').next().unwrap_or(typed));
-        Ok(self
-            .named(&[Folder::Done], &format!("_source_{stem}"))?
-            .map(|(_, name)| names::task_of(&name).to_string()))
     }
 
     fn list_where(&self, folder: &str, wanted: impl Fn(fs::FileType) -> bool) -> Result<Vec<String>> {
@@ -222,84 +171,8 @@ impl Vault {
         Ok([Folder::Logs.name().to_string()].into_iter().chain(others).collect())
     }
 
-    /// Where this machine keeps a cache of this vault, unsynced. Its folder may not exist yet.
-    pub fn cache_file(&self, name: &str) -> PathBuf {
-        self.options.cache.join(hash::key(&[&self.root.to_string_lossy()])).join(name)
-    }
-
-    /// A hint kept outside the vault. A missing or damaged one reads as the default.
-    pub fn cached<T: DeserializeOwned + Default>(&self, name: &str) -> T {
-        fs::read(self.cache_file(name))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default()
-    }
-
-    /// Caches are safe to lose, so a failure to write one is no error.
-    pub fn cache(&self, name: &str, value: &impl Serialize) {
-        self.cache_bytes(name, &serde_json::to_vec(value).unwrap_or_default());
-    }
-
-    pub(crate) fn cache_bytes(&self, name: &str, bytes: &[u8]) {
-        if !self.dry_run() {
-            // Emptying the file first would make some file systems flush it.
-            let open =
-                || File::options().write(true).create(true).truncate(false).open(self.cache_file(name));
-            let file = open().or_else(|_| fs::create_dir_all(self.cache_file("")).and_then(|()| open()));
-            _ = file
-                .and_then(|mut file| file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)));
-        }
-    }
-
-    /// Waits to be the only process that takes files from `folder`, and finishes what a dead one began.
-    pub fn take_role(&self, folder: Folder) -> Result<Lock> {
-        let lock = self.lock(&self.path(folder.name()))?;
-        self.recover()?;
-        Ok(lock)
-    }
-
-    /// `None` if another orchestrator holds it.
-    pub fn only_orchestrator(&self) -> Result<Option<Lock>> {
-        if self.dry_run() {
-            return Ok(Some(Lock(None)));
-        }
-        let folder = self.path(Folder::Plans.name());
-        let file = system::lockable(&folder).at("lock", &folder)?;
-        Ok(file.try_lock().ok().map(|()| Lock(Some(file))))
-    }
-
     /// When this copy of the vault was first written to.
     pub fn created(&self) -> Option<crate::time::Time> {
         self.path(MARKER).metadata().and_then(|marker| marker.modified()).ok().map(Into::into)
-    }
-
-    pub(crate) fn lock(&self, folder: &Path) -> Result<Lock> {
-        if self.dry_run() {
-            return Ok(Lock(None));
-        }
-        let file = system::lockable(folder).at("lock", folder)?;
-        file.lock().at("lock", folder)?;
-        Ok(Lock(Some(file)))
-    }
-
-    /// Half-merged files may hold words that the owner never saw.
-    pub fn refuse_unfinished_merge(&self) -> Result<()> {
-        let Some(mut git) = self.root.ancestors().map(|folder| folder.join(".git")).find(|git| git.exists())
-        else {
-            return Ok(());
-        };
-        // In a linked work tree or a submodule, `.git` is a file that names the real folder.
-        if let Ok(pointer) = fs::read_to_string(&git) {
-            git.pop();
-            git.push(pointer.trim_start_matches("gitdir:").trim());
-        }
-        let marks = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
-        match marks.iter().find(|mark| git.join(mark).exists()) {
-            None => Ok(()),
-            Some(mark) => Err(Error::failed(format!(
-                "a git merge is unfinished ({}), so nothing is approved or sent. Finish or abort it first.",
-                git.join(mark).display()
-            ))),
-        }
     }
 }

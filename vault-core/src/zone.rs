@@ -28,6 +28,11 @@ impl Tz {
         self.0
     }
 
+    /// The date here at that time.
+    pub fn day(self, time: chrono::DateTime<chrono::Utc>) -> NaiveDate {
+        time.with_timezone(&self).date_naive()
+    }
+
     fn rules(self) -> TimeZone {
         TimeZone::get(self.0).expect("the name is from the same database")
     }

@@ -5,7 +5,7 @@ use crate::exchange::{Request, Response};
 use runner::{Error, Result};
 use vault_core::moves::{Decision, Decisions, Filer, Intake};
 use vault_core::notes::{Handbook, Item};
-use vault_core::sending::settle_orphan;
+use vault_core::sending::take_role;
 use vault_core::time::{self, When};
 use vault_core::{Folder, names};
 
@@ -16,8 +16,7 @@ pub fn decide(app: &App, request: &Request) -> Result<Response> {
         (&app.vault, request.field("act"), names::of_link(names::stem(request.field("name"))));
     let words = request.field("words").replace("\r\n", "\n");
     // An undo must not pass a send that is under way.
-    let sender = (act == "undo").then(|| vault.take_role(Folder::Approved)).transpose()?;
-    sender.iter().try_for_each(|role| settle_orphan(vault, role).map(drop))?;
+    let _sender = (act == "undo").then(|| take_role(vault)).transpose()?;
     let folder = if act == "undo" { Folder::Approved } else { Folder::Pending };
     let gone =
         || Error::failed(format!("{name} is no longer in {folder}. It has been decided or sent meanwhile."));

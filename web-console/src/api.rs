@@ -1,4 +1,4 @@
-//! The original's routes, in its shapes. `assets/openapi.json` describes them.
+//! The HTTP API. `assets/openapi.json` describes it.
 
 use crate::app::App;
 use crate::exchange::{Request, Response};

@@ -47,7 +47,7 @@ fn facts(app: &App, message: &str) -> Result<Vec<Value>> {
             )
         });
         for (note, what) in dated.chain(waiting).take(100) {
-            let stem = names::task_of(note.rsplit('/').next().unwrap_or(&note));
+            let stem = names::task_of(names::base(&note));
             let plan = app.vault.read(&vault_core::moves::plan_path(stem))?.unwrap_or_default();
             let properties: Value = vault_core::notes::front_matter::split(&String::from_utf8_lossy(&plan))
                 .0
@@ -182,7 +182,7 @@ pub fn page(app: &App) -> Result<Response> {
     pages::render(app, "chat", json!({"turns": turns}))
 }
 
-/// By the person's id, as in the original, or by a conversation's.
+/// By the person's id, or by a conversation's.
 pub fn history(app: &App, id: &str) -> Result<Response> {
     let id = percent_encoding::percent_decode_str(id).decode_utf8_lossy();
     let mut found = turns(app, &log_path(&id))?;

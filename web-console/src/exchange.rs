@@ -64,7 +64,6 @@ impl Response {
         Self::new("application/json", body.to_string())
     }
 
-    /// In the original's shape.
     pub fn refusal(status: u16, detail: impl ToString) -> Self {
         Self::json(json!({"detail": detail.to_string()})).status(status)
     }

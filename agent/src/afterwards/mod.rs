@@ -10,7 +10,7 @@ use memory::Contacts;
 use runner::Result;
 use serde_json::Value;
 use vault_core::log::{Key, Tail};
-use vault_core::{Batch, Folder};
+use vault_core::{Batch, Folder, names};
 
 const CACHE: &str = "agent-tail";
 /// How far back a machine looks that has not read the log before.
@@ -50,10 +50,8 @@ pub fn catch_up(office: &Office) -> Result<()> {
 }
 
 fn note_of(office: &Office, event: &Value) -> Result<Option<vault_core::notes::Item>> {
-    let name = ["receipt", "dest"]
-        .iter()
-        .find_map(|key| event[key].as_str()?.rsplit('/').next())
-        .unwrap_or_default();
+    let name =
+        ["receipt", "dest"].iter().find_map(|key| event[key].as_str().map(names::base)).unwrap_or_default();
     let places: &[Folder] = if event["event"] == "file_rejected" {
         &[Folder::Rejected]
     } else {

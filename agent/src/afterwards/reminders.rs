@@ -29,8 +29,7 @@ pub fn after_send(office: &Office, batch: &mut Batch, receipt: &Item, event: &Va
     else {
         return;
     };
-    let (words, written, name) =
-        (draft.action.text(), sent.with_timezone(&office.zone).date_naive(), receipt.name.clone());
+    let (words, written, name) = (draft.action.text(), office.zone.day(sent), receipt.name.clone());
     for sentence in text::sentences(words).filter(|sentence| is_promise(sentence)).take(3) {
         if let Some(day) = office
             .mentions(sentence, written)

@@ -127,7 +127,7 @@ fn list(facts: &Value) -> String {
         Some(format!(
             "- {} {}",
             text::line(fact["text"].as_str()?.trim_start_matches(['#', '>', '-', '*', ' ']), 300),
-            names::link(&format!("{note}|{}", names::task_of(note.rsplit('/').next()?)))
+            names::link(&format!("{note}|{}", names::task_of(names::base(note))))
         ))
     };
     let lines: Vec<String> = facts.as_array().into_iter().flatten().filter_map(line).collect();

@@ -63,7 +63,7 @@ impl Arrangement {
     }
 
     pub fn days(&self, office: &Office) -> Vec<NaiveDate> {
-        self.times.iter().map(|time| time.start.with_timezone(&office.zone).date_naive()).collect()
+        self.times.iter().map(|time| office.zone.day(time.start)).collect()
     }
 
     /// A warning if a model's reply names a time of day that neither code nor the sender did.

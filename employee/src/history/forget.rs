@@ -3,7 +3,7 @@
 use super::person::Person;
 use super::scrub::Scrubber;
 use super::store::Store;
-use super::{base_name, task_of};
+use super::task_of;
 use crate::ask;
 use runner::{Context, Error, Result, count};
 use serde_json::json;
@@ -114,7 +114,7 @@ impl Erasure {
                 if !is_of_task && !drafts.contains(&path) && person.note.as_ref() != Some(&path) {
                     continue;
                 }
-                let item = Item::parse(base_name(&path), store.text(&path)?.unwrap_or_default());
+                let item = Item::parse(names::base(&path), store.text(&path)?.unwrap_or_default());
                 // A draft that the owner wrote may have any name.
                 if is_in_queue(&path)
                     && item.draft().is_some()
@@ -219,9 +219,9 @@ fn find_theirs(
 ) -> Result<()> {
     for path in store.paths()?.into_iter().filter(|path| is_in_queue(path)) {
         let Some(note) = store.text(&path)?.filter(|note| person.may_be_in(note)) else { continue };
-        let name = base_name(&path);
-        if name.starts_with("_source_") || path.starts_with(QUEUES[0]) {
-            let stem = names::stem(name).trim_start_matches("_source_");
+        let name = names::base(&path);
+        if name.starts_with(names::SOURCE) || path.starts_with(QUEUES[0]) {
+            let stem = names::stem(name).trim_start_matches(names::SOURCE);
             if let Some(message) =
                 Task::from_text(stem, &note).and_then(|task| task.outside).filter(|own| person.wrote(own))
             {

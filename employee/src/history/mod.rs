@@ -12,12 +12,8 @@ use vault_core::names;
 fn task_of(path: &str) -> &str {
     match path.split('/').collect::<Vec<_>>()[..] {
         ["Attachments", task, _, ..] => task,
-        _ => names::task_of(base_name(path)),
+        _ => names::task_of(names::base(path)),
     }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 fn remove_empty_folders<'p>(vault: &vault_core::Vault, removed: impl IntoIterator<Item = &'p String>) {

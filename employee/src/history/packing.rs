@@ -1,7 +1,7 @@
 //! `employee archive`: finished items go into a zip for each month.
 
 use super::store::files_under;
-use super::{base_name, task_of};
+use super::task_of;
 use archive::Packer;
 use chrono::{Months, NaiveDate};
 use runner::{Context, Result, count};
@@ -19,7 +19,7 @@ const FINISHED: [Folder; 4] = [Folder::Done, Folder::Rejected, Folder::Plans, Fo
 pub fn run(context: &Context, before: When) -> Result<()> {
     let (vault, report) = (context.vault()?, context.report);
     let zone = vault_core::notes::Handbook::load(&vault)?.zone();
-    let before = before.start(zone).with_timezone(&zone).date_naive();
+    let before = zone.day(before.start(zone));
     let mut history = History::open(&vault)?;
     let (mut months, mut items) = (BTreeMap::<String, Vec<String>>::new(), 0);
     let mut file_under =
@@ -113,14 +113,16 @@ fn last_day(vault: &Vault, paths: &[String], zone: Tz) -> Result<Option<NaiveDat
         let times = times.filter_map(|(_, time)| time.trim_matches([' ', '"', '\'']).parse::<When>().ok());
         written = written.max(times.map(|time| time.start(zone)).max());
     }
-    Ok(written.or(saved).map(|time| time.with_timezone(&zone).date_naive()))
+    Ok(written.or(saved).map(|time| zone.day(time)))
 }
 
 /// Of a pass's summary or a past month's log. The chained logs stay, since every check reads them.
 fn last_day_of_log(name: &str) -> Option<NaiveDate> {
     match log::month_of(name) {
         Some((_, first)) => (first + Months::new(1)).pred_opt(),
-        None => NaiveDate::parse_from_str(base_name(name).strip_prefix("summary_")?.get(..8)?, "%Y%m%d").ok(),
+        None => {
+            NaiveDate::parse_from_str(names::base(name).strip_prefix("summary_")?.get(..8)?, "%Y%m%d").ok()
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! Takes a person out of the logs and pages that the product writes.
 
-use super::base_name;
 use super::person::Person;
 use serde_json::{Map, Value};
 use std::cell::RefCell;
 use std::collections::HashSet;
 use vault_core::log::chain::Link;
 use vault_core::log::{self, OUTBOX, PROMPT_HISTORY, RUN_LOG, Retired};
-use vault_core::{Vault, text};
+use vault_core::{Vault, names, text};
 
 const ERASED: &str = "(erased)";
 /// Fields that may quote a message or a server.
@@ -58,10 +57,10 @@ impl Scrubber<'_> {
     }
 
     fn is_erased(&self, path: &str) -> bool {
-        let (stem, mut retired) = (base_name(path).trim_end_matches(".md"), self.retired.borrow_mut());
+        let (stem, mut retired) = (names::base(path).trim_end_matches(".md"), self.retired.borrow_mut());
         self.stems.contains(stem)
             || retired.is_used
-                && [format!("{stem}.md"), format!("_source_{}.md", stem.trim_end_matches("_Plan"))]
+                && [format!("{stem}.md"), names::source(stem.trim_end_matches("_Plan"))]
                     .iter()
                     .any(|name| retired.is_erased(name))
     }

@@ -91,8 +91,7 @@ impl<W: Write + Seek> Packer<W> {
 
 /// The text of a finished note or its plan, from the zip that it was packed in.
 pub fn note(vault: &Vault, path: &str) -> Option<String> {
-    let (name, mut retired) = (path.rsplit('/').next()?, Retired::new(vault));
-    let zips =
-        [retired.places(&format!("_source_{}.md", names::task_of(name))), retired.places(name)].concat();
+    let (name, mut retired) = (names::base(path), Retired::new(vault));
+    let zips = [retired.places(&names::source(names::task_of(name))), retired.places(name)].concat();
     zips.iter().rev().find_map(|zip| Zip::open(&vault.path(zip)).ok()?.text(path))
 }

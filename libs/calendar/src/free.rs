@@ -14,7 +14,7 @@ fn working_time(handbook: &Handbook, zone: Tz, day: NaiveDate) -> Option<Span> {
 }
 
 pub fn is_working_time(handbook: &Handbook, zone: Tz, span: &Span) -> bool {
-    working_time(handbook, zone, span.start.with_timezone(&zone).date_naive())
+    working_time(handbook, zone, zone.day(span.start))
         .is_some_and(|work| work.start <= span.start && span.end <= work.end)
 }
 

@@ -4,6 +4,7 @@ use lettre::Message;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Body, Mailbox, MultiPart, SinglePart};
 use std::error::Error;
+use vault_core::names;
 use vault_core::notes::{Address, Email};
 use vault_core::sending::{Approved, Outcome};
 
@@ -51,7 +52,7 @@ fn build(from: &Mailbox, email: &Email, approved: &Approved) -> Result<(Message,
         // Any other encoding may change line ends.
         let body = Body::new_with_encoding(bytes.clone(), ContentTransferEncoding::Base64)
             .map_err(|_| "it cannot be encoded")?;
-        let name = path.rsplit('/').next().unwrap_or(path).to_string();
+        let name = names::base(path).to_string();
         parts = parts.singlepart(
             Attachment::new(name).body(body, ContentType::parse(kind.unwrap_or("application/octet-stream"))?),
         );

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 use vault_core::notes::{Item, Task, Usage};
 use vault_core::time::Time;
-use vault_core::{Folder, Result, Vault, log};
+use vault_core::{Folder, Result, Vault, log, names};
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize)]
 pub struct Counts {
@@ -84,7 +84,7 @@ impl Happening {
             _ if name.ends_with("_simulated") => Self::Simulated,
             _ if name.ends_with("_success") || name == "calendar_event_created" => {
                 let path = event.receipt.as_deref().or(event.file.as_deref()).unwrap_or_default();
-                Self::Sent { receipt: path.rsplit('/').next().unwrap_or(path).to_string() }
+                Self::Sent { receipt: names::base(path).to_string() }
             }
             _ => return None,
         })

@@ -20,7 +20,7 @@ impl Clock {
     }
 
     pub fn day(self, time: Time) -> NaiveDate {
-        time.with_timezone(&self.zone).date_naive()
+        self.zone.day(time)
     }
 
     pub fn start(self, day: NaiveDate) -> Time {

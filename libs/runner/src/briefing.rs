@@ -11,11 +11,10 @@ pub fn due(vault: &Vault) -> Result<Option<Time>> {
     let handbook = Handbook::load(vault)?;
     let (now, zone) = (time::now(), handbook.zone());
     let Some(latest) = handbook.briefing.latest(now, zone) else { return Ok(None) };
-    let day = |time: Time| time.with_timezone(&zone).date_naive();
     let is_due = match vault.recall::<Option<Time>>(LAST).unwrap_or_default() {
         Some(last) => last < latest,
         // A vault that is younger has missed nothing.
-        None => day(latest) == day(now) || vault.created().is_some_and(|created| created < latest),
+        None => zone.day(latest) == zone.day(now) || vault.created().is_some_and(|created| created < latest),
     };
     Ok(is_due.then_some(latest))
 }

@@ -5,6 +5,7 @@ use archive::Zip;
 use rusqlite::{Connection, OptionalExtension, Result};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use vault_core::moves::source_path;
 use vault_core::notes::front_matter;
 use vault_core::{ARCHIVE, Folder, Stamp, Vault, log, names, text};
 use walkdir::WalkDir;
@@ -67,7 +68,7 @@ fn is_worth_finding(path: &str, exists: impl Fn(&str) -> bool) -> bool {
     let Some((folder, name)) = path.split_once('/') else { return false };
     [DONE, Folder::Rejected.name()].contains(&folder)
         && names::is_note(name)
-        && !exists(&format!("{DONE}/_source_{name}"))
+        && !exists(&source_path(names::stem(name)))
 }
 
 impl Shelves<'_> {
@@ -188,8 +189,7 @@ impl Shelves<'_> {
             .lines()
             .filter(is_telling)
             .filter_map(|line| Some(line.split_once(':')?.1));
-        let title: Vec<&str> =
-            [names::task_of(path.rsplit('/').next().unwrap_or(path))].into_iter().chain(about).collect();
+        let title: Vec<&str> = [names::task_of(names::base(path))].into_iter().chain(about).collect();
         let id = self
             .database
             .prepare_cached("INSERT INTO notes (shelf, path, stamp) VALUES (?, ?, ?)")?

@@ -10,7 +10,7 @@ pub struct Event {
 impl Event {
     /// `fields` is a flat JSON object.
     pub fn new(name: &str, fields: Value) -> Self {
-        // The original's run log names this one event differently.
+        // Scripts look for `processed` in the run log.
         let mut line = String::from(if name == "task_processed" { "processed" } else { name });
         for key in ["file", "status", "reason", "reference", "evidence", "by", "detail"] {
             if let Some(value) = fields[key].as_str().filter(|value| !value.is_empty()) {

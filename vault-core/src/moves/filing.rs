@@ -46,7 +46,7 @@ impl<'v> Filer<'v> {
         let used = |stem: &str| {
             let waits = stem != names::stem(&task.name) && vault.has(&note_path(Folder::NeedsAction, stem));
             waits
-                || self.retired.has(&format!("_source_{stem}.md"))
+                || self.retired.has(&names::source(stem))
                 || [source_path(stem), plan_path(stem), note_path(Folder::Pending, stem)]
                     .iter()
                     .any(|p| vault.has(p))

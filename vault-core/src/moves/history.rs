@@ -41,7 +41,7 @@ impl<'v> History<'v> {
             Approval::withdraw(self.writer.vault, &mut self.batch, name)?;
         }
         if folder == Folder::NeedsAction.name() {
-            self.retired.add(&mut self.batch, &format!("_source_{name}"), kept_in)?;
+            self.retired.add(&mut self.batch, &names::source(names::stem(name)), kept_in)?;
         } else if Folder::DECISIONS.iter().any(|queue| queue.name() == folder)
             || log::month_of(name).is_some()
         {

@@ -38,7 +38,7 @@ pub struct Arrival {
 /// Collects new tasks. Each method returns the name of what it made.
 pub struct Intake<'v> {
     pub(super) vault: &'v Vault,
-    pub register: Register<'v>,
+    pub(super) register: Register<'v>,
     retired: Retired<'v>,
     event: String,
     pub(super) namer: Namer,
@@ -142,7 +142,7 @@ impl<'v> Intake<'v> {
         let used = |stem: &str| {
             self.vault.has(&note_path(Folder::NeedsAction, stem))
                 || self.vault.has(&source_path(stem))
-                || self.retired.has(&format!("_source_{stem}.md"))
+                || self.retired.has(&names::source(stem))
         };
         self.namer.give(Folder::NeedsAction, wanted, used)
     }

@@ -81,7 +81,7 @@ pub fn furnish<'n>(vault: &Vault, starter: &[(&'n str, &str)]) -> Result<Vec<&'n
 
 /// Where a finished task lies.
 pub fn source_path(stem: &str) -> String {
-    ["Done/_source_", stem, ".md"].concat()
+    Folder::Done.file(&names::source(stem))
 }
 
 pub fn plan_path(stem: &str) -> String {

@@ -44,8 +44,7 @@ impl Undelivered<'_> {
         let by_reference =
             || ledger.attempts.iter().find(|sent| sent.reference.as_deref() == Some(self.reference));
         let attempt = ledger.get(self.attempt).or_else(by_reference)?;
-        let name =
-            attempt.receipt.as_deref().and_then(|path| path.rsplit('/').next()).unwrap_or(&attempt.file);
+        let name = attempt.receipt.as_deref().map(names::base).unwrap_or(&attempt.file);
         // The news can outrun the sender, so the draft may not be in `Done/` yet.
         let folders = if attempt.receipt.is_some() {
             &[Folder::Done][..]

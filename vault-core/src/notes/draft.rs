@@ -89,7 +89,7 @@ impl Status {
 }
 
 fn stem_of_source(link: &str) -> Option<&str> {
-    names::unlink(link).strip_prefix("_source_").filter(|stem| !stem.contains(['/', '\\']))
+    names::unlink(link).strip_prefix(names::SOURCE).filter(|stem| !stem.contains(['/', '\\']))
 }
 
 impl Header {

@@ -1,6 +1,7 @@
 //! The kinds of note that the vault holds. `docs/vault.md` describes their formats.
 
 mod action;
+mod address;
 mod chat;
 mod draft;
 pub(crate) mod first_words;
@@ -9,6 +10,7 @@ mod handbook;
 mod hours;
 mod item;
 mod letter;
+mod lookup;
 mod mailbox;
 mod meeting;
 pub(crate) mod plan;
@@ -18,7 +20,8 @@ mod task;
 mod usage;
 mod weekly;
 
-pub use action::{Action, Address, Channel, Email, GAP, Post};
+pub use action::{Action, Channel, Email, GAP, Post};
+pub use address::Address;
 pub use chat::Chat;
 pub use draft::{Draft, Header, Status};
 pub use handbook::{DateOrder, Handbook};

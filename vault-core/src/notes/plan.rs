@@ -1,6 +1,7 @@
 //! What the agent makes of a task, and the three notes that it becomes.
 
 use super::{Action, Draft, Source, Task, Usage, first_words, front_matter};
+use crate::names;
 use crate::names::link;
 use crate::text::{self, line};
 use crate::time::When;
@@ -276,7 +277,7 @@ impl Filing<'_> {
 }
 
 fn source_link(stem: &str) -> String {
-    format!("[[_source_{stem}]]")
+    names::link(&[names::SOURCE, stem].concat())
 }
 
 fn filled<T>(values: &[T]) -> Option<&[T]> {

@@ -36,7 +36,7 @@ impl TryFrom<Option<String>> for Weekly {
 impl Weekly {
     /// The last such time up to `now`.
     pub fn latest(self, now: Time, zone: Tz) -> Option<Time> {
-        let ((weekday, time), today) = (self.0?, now.with_timezone(&zone).date_naive());
+        let ((weekday, time), today) = (self.0?, zone.day(now));
         let days = (0..=7).map(|back| today - Days::new(back)).filter(|day| day.weekday() == weekday);
         days.map(|day| When::Local(day.and_time(time)).start(zone)).find(|start| *start <= now)
     }

@@ -84,7 +84,7 @@ impl Attempt {
         format!("{{\"ts\":\"{}\",{}", time::iso(self.at), &fields[1..])
     }
 
-    /// Writes it to the outbox, and to the event log under the originals' names.
+    /// Writes it to the outbox, and to the event log under its channel's name.
     pub(crate) fn record(&self, batch: &mut Batch) {
         let act = match self.action {
             Channel::LinkedIn => "linkedin_post",

@@ -9,11 +9,15 @@ use std::collections::BTreeMap;
 /// Whether each note in `Pending_Approval/` is a draft, so that a pass reads only the new ones.
 const SEEN: &str = "blocked.json";
 
-/// The drafts that wait for the owner, each logged once. It also follows up what the owner moved by hand.
-pub fn blocked(vault: &Vault) -> Result<Vec<String>> {
-    let (pending, approved) = (vault.notes(Folder::Pending)?, vault.notes(Folder::Approved)?);
-    Approval::withdraw_moved_back(vault, &pending, &approved)?;
-    reviews::close_moved(vault, &pending, &approved)?;
+/// Ends the approvals and closes the review notes of drafts that the owner has moved by hand.
+pub fn follow_owners_moves(vault: &Vault, pending: &[String]) -> Result<()> {
+    let approved = vault.notes(Folder::Approved)?;
+    Approval::withdraw_moved_back(vault, pending, &approved)?;
+    reviews::close_moved(vault, pending, &approved)
+}
+
+/// The drafts among the `pending` notes, each logged once.
+pub fn blocked(vault: &Vault, pending: Vec<String>) -> Result<Vec<String>> {
     if pending.is_empty() {
         return Ok(pending);
     }

@@ -94,7 +94,7 @@ impl<'v> Dispatch<'v> {
                 may_claim,
                 undo_window: is_unattended.then(|| handbook.undo_window()),
             },
-            sender: Sender::new(vault, role),
+            sender: Sender::new(vault, role, handbook.zone()),
             grouped: Batch::default(),
             evidence: HashSet::new(),
         })

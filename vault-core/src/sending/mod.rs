@@ -23,13 +23,13 @@ mod view;
 
 pub(crate) use approval::{Approval, Sealed};
 pub use attempt::{Attempt, State};
-pub use blocked::blocked;
+pub use blocked::{blocked, follow_owners_moves};
 pub use carrier::{Approved, Carrier, Outcome, Scope, Trouble};
 pub use dispatch::{Dispatch, Fate, Wait};
 pub use gate::{Live, Mode, Route, Simulation, Switches, in_ci};
 pub(crate) use ledger::{Ledger, Repeat};
 pub(crate) use mirror::Mirror;
-pub use orphan::settle_orphan;
+pub use orphan::take_role;
 pub use receipt::{Receipt, Shown};
 pub use repair::{Repaired, repair};
 pub(crate) use view::View;

@@ -9,8 +9,14 @@ use crate::notes::{Channel, Item, Status, front_matter};
 use crate::{Batch, Folder, Lock, Result, Vault, names};
 use serde_json::json;
 
-/// The caller holds the role for `Approved/`. Every sender does this first, so only the last line can be one.
-pub fn settle_orphan(vault: &Vault, _role: &Lock) -> Result<Option<(String, Fate)>> {
+/// Waits until no send is under way, and returns the lock with the draft that a dead sender left, if any.
+pub fn take_role(vault: &Vault) -> Result<(Lock, Option<(String, Fate)>)> {
+    let role = vault.take_role(Folder::Approved)?;
+    Ok((role, settle(vault)?))
+}
+
+/// Every sender does this first, so only the last line can be one.
+fn settle(vault: &Vault) -> Result<Option<(String, Fate)>> {
     let last =
         chain::last_line(&vault.path(vault.own_log(OUTBOX)?))?.and_then(|line| Attempt::in_line(&line));
     let Some(intent) = last.filter(|last| last.state == State::Intent) else { return Ok(None) };

@@ -96,7 +96,7 @@ impl Receipt {
     /// The send behind each receipt in `Done/`. This reads the vault's whole history.
     pub(crate) fn attempts(vault: &Vault) -> Result<Vec<Attempt>> {
         let mut attempts = Vec::new();
-        for name in vault.notes(Folder::Done)?.iter().filter(|name| !name.starts_with("_source_")) {
+        for name in vault.notes(Folder::Done)?.iter().filter(|name| !name.starts_with(names::SOURCE)) {
             let Some((_, Ok(text))) = vault.find_note(&Folder::Done.file(name))? else { continue };
             if Self::may_be_in(&text) {
                 attempts.extend(Self::attempt_in(&Item::parse(name, text)));

@@ -29,6 +29,7 @@ pub(super) struct Rules {
 pub(super) struct Sender<'v> {
     vault: &'v Vault,
     pub role: Role,
+    zone: Tz,
     /// Read only when there is something to send.
     outbox: Option<Outbox>,
     stalled: HashMap<Route, (Scope, String)>,
@@ -36,8 +37,8 @@ pub(super) struct Sender<'v> {
 }
 
 impl<'v> Sender<'v> {
-    pub fn new(vault: &'v Vault, role: Role) -> Self {
-        Self { vault, role, outbox: None, stalled: HashMap::new(), unknowns: 0 }
+    pub fn new(vault: &'v Vault, role: Role, zone: Tz) -> Self {
+        Self { vault, role, zone, outbox: None, stalled: HashMap::new(), unknowns: 0 }
     }
 
     pub fn finish(self) -> Result<bool> {
@@ -128,7 +129,6 @@ impl<'v> Sender<'v> {
         carrier: &mut dyn Carrier,
     ) -> Result<Fate> {
         let (vault, item, intent) = (self.vault, sealed.item, Attempt::intent(sealed, approval));
-        let zone = crate::notes::Handbook::load(vault)?.zone();
         self.outbox()?.record(&writer, Batch::default(), &intent)?;
         // A slow server must not hold up the watchers or the owner.
         drop(writer);
@@ -138,7 +138,7 @@ impl<'v> Sender<'v> {
             attempt: &intent.attempt,
             id: &intent.id,
             vault,
-            zone,
+            zone: self.zone,
         };
         let outcome = carrier.carry(approved, live);
 

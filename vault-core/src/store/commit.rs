@@ -1,9 +1,9 @@
 //! Turns a batch into staged files and a journal.
 
+use super::Lock;
 use super::batch::{Batch, Content, Step};
 use super::journal::{self, Act, Journal, crash_point};
 use crate::layout::{MACHINES, MARKER};
-use crate::vault::Lock;
 use crate::{At, Result, Vault, hash, log, system};
 use std::fs;
 use std::path::PathBuf;

@@ -4,8 +4,10 @@ mod batch;
 mod commit;
 mod found;
 mod journal;
+mod lock;
 
 pub use batch::Batch;
 pub(crate) use batch::Content;
 pub(crate) use commit::Writer;
 pub use found::{Found, Stamp};
+pub use lock::Lock;
