@@ -3,14 +3,13 @@
 use crate::desk::Desk;
 use runner::{Error, Result};
 use std::process::Command;
-use vault_core::Folder;
 use vault_core::notes::Item;
+use vault_core::{Folder, system};
 
 /// Returns the note as it was saved. It is not approved by this.
 pub fn edit(desk: &Desk, item: &Item) -> Result<Item> {
-    let fallback = if cfg!(windows) { "notepad" } else { "vi" };
     let editor =
-        desk.settings.of_process("VISUAL").or(desk.settings.of_process("EDITOR")).unwrap_or(fallback);
+        desk.settings.of_process("VISUAL").or(desk.settings.of_process("EDITOR")).unwrap_or(system::EDITOR);
     let cannot = |why: String| Error::usage(format!("cannot run the editor {editor}: {why}. Set EDITOR."));
     let words = shell_words::split(editor).map_err(|error| cannot(error.to_string()))?;
     let (program, arguments) = words.split_first().ok_or_else(|| cannot("it is empty".into()))?;

@@ -2,8 +2,6 @@
 
 use std::io::{self, Read};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
 use crate::Unreadable;
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -12,7 +10,10 @@ const CUT_NOTICE: &str = "\n[The text is cut here, because the file is too long.
 /// Text this long will be cut whatever its script, so a reader need not produce more.
 pub const ENOUGH_BYTES: usize = 5 * MAX_CHARACTERS;
 
+/// This is not in `vault_core::system`, because this program must not know the vault.
+#[cfg(unix)]
 pub fn confine() -> io::Result<()> {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let limits = [
         // macOS refuses to limit the address space.
         #[cfg(not(target_os = "macos"))]
@@ -25,6 +26,11 @@ pub fn confine() -> io::Result<()> {
         let limit = Some(getrlimit(resource).current.unwrap_or(limit).min(limit));
         setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
     }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn confine() -> io::Result<()> {
     Ok(())
 }
 

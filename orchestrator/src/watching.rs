@@ -7,7 +7,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use vault_core::{Folder, Stamp, Vault};
+use vault_core::{Folder, Stamp, Vault, system};
 
 /// A file that is only just made, or still being written, is not worth a run yet.
 fn is_finished(kind: EventKind) -> bool {
@@ -17,8 +17,7 @@ fn is_finished(kind: EventKind) -> bool {
         | EventKind::Remove(_) => true,
         EventKind::Modify(ModifyKind::Name(mode)) => mode != RenameMode::Both,
         EventKind::Access(_) => false,
-        // Only Linux says when a file is closed.
-        _ => !cfg!(target_os = "linux"),
+        _ => !system::TELLS_OF_CLOSING,
     }
 }
 

@@ -14,12 +14,8 @@ impl Stop {
         let stop = Self::default();
         let own = stop.clone();
         let ask = move || if finishes_first { _ = own.0.set(()) } else { std::process::exit(0) };
-        #[cfg(unix)]
-        if let Some(Ok(mut signals)) =
-            finishes_first.then(|| signal_hook::iterator::Signals::new(signal_hook::consts::TERM_SIGNALS))
-        {
-            let ask = ask.clone();
-            std::thread::spawn(move || signals.forever().for_each(|_| ask()));
+        if finishes_first {
+            vault_core::system::instead_of_ending(ask.clone());
         }
         if std::env::var_os(SUPERVISED).is_some() {
             std::thread::spawn(move || {

@@ -9,6 +9,15 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+/// The editor that the system is sure to have.
+pub const EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
+/// Whether file events say when a writer has closed a file.
+pub const TELLS_OF_CLOSING: bool = cfg!(target_os = "linux");
+
+/// What can make one name into a path.
+pub(crate) const SEPARATORS: &[char] = if cfg!(windows) { &['\\', ':'] } else { &['\\'] };
+
 /// Renames, or fails with `AlreadyExists`.
 pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -144,7 +153,19 @@ pub fn discard_typed_ahead() {
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(command, 0x200); // CREATE_NEW_PROCESS_GROUP
     command
+}
+
+/// Calls `act` at each signal that would end this process, where the system has signals.
+pub fn instead_of_ending(act: impl Fn() + Send + 'static) {
+    #[cfg(unix)]
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new(signal_hook::consts::TERM_SIGNALS) {
+        std::thread::spawn(move || signals.forever().for_each(|_| act()));
+    }
+    #[cfg(not(unix))]
+    drop(act);
 }
 
 /// Shows a desktop notification, if there is a desktop. The texts travel as arguments, never as code.
