@@ -1,14 +1,15 @@
 # Daily use: make run, make approve, make post, make evidence. ARGS goes to the program, VAULT names the vault.
-export PATH := $(CURDIR)/target/release:$(PATH)
+PROFILE := release
+export PATH := $(CURDIR)/target/$(PROFILE):$(PATH)
 ifdef VAULT
 export VAULT_PATH := $(VAULT)
 endif
 TOOLS := target/tools
 
-.PHONY: build demo run approve post evidence test test-real lint train bench eval torture fuzz dist
+.PHONY: build demo run approve post evidence test test-real lint train bench eval torture fuzz install uninstall dist
 
 build:
-	@cargo build --release --locked --workspace --bins
+	@cargo build --profile $(PROFILE:debug=dev) --locked --workspace --bins
 
 demo: build
 	@examples/demo.sh
@@ -25,8 +26,15 @@ post: build
 evidence: build
 	@employee evidence-pack $(ARGS)
 
+# PREFIX (~/.local) and DESTDIR say where: see docs/install.md.
+install: build
+	@staged=$$(mktemp -d) && trap 'rm -r "$$staged"' EXIT && scripts/stage.sh $(PROFILE) "$$staged" && "$$staged/install.sh"
+
+uninstall:
+	@scripts/install.sh --uninstall
+
 dist: build
-	@scripts/dist.sh
+	@scripts/dist.sh $(PROFILE)
 
 test:
 	cargo test --locked
@@ -39,6 +47,8 @@ lint:
 	scripts/tools.sh linters
 	cargo fmt --all --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
+	$(TOOLS)/cargo-deny/bin/cargo-deny --locked check --hide-inclusion-graph licenses sources
+	$(TOOLS)/cargo-machete/bin/cargo-machete --with-metadata $(filter-out fuzz/,$(dir $(wildcard */Cargo.toml))) libs
 	shellcheck .ci/run examples/*.sh scripts/*.sh .github/actions/*/*.sh libs/testbed/src/model/*.sh
 	$(TOOLS)/actionlint/bin/actionlint .github/workflows/*.yml .github/owner-workflow.yml
 	npm run --silent --prefix web-console lint

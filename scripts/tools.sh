@@ -40,7 +40,7 @@ node_tools() {
 
 case $1 in
     servers)
-        debian dovecot:dovecot-imapd chromium:chromium
+        debian dovecot:dovecot-imapd chromium:chromium dpkg-shlibdeps:dpkg-dev
         node_tools
         conda mailpit mailpit
         if [ ! -x "$tools/radicale/bin/radicale" ]; then
@@ -56,6 +56,8 @@ case $1 in
     linters)
         debian shellcheck:shellcheck
         conda actionlint actionlint
+        conda cargo-deny cargo-deny
+        conda cargo-machete cargo-machete
         node_tools
         python_tools
         ;;

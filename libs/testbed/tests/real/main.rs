@@ -2,6 +2,7 @@
 
 mod browser;
 mod dovecot;
+mod installing;
 mod llama;
 mod mailpit;
 mod mcp;
