@@ -9,7 +9,7 @@ suffix=
 
 "$built/write-share" "$folder/share"
 for main in */src/main.rs; do
-    cp "$built/${main%%/*}$suffix" "$folder"
+    [ "${main%%/*}" = fuzz ] || cp "$built/${main%%/*}$suffix" "$folder"
 done
 cp scripts/install.sh "$folder"
 cp README.md LICENSE "$folder/share/doc/ai-employee"

@@ -3,6 +3,8 @@
 use crate::{Result, output};
 use clap::{Arg, ArgAction, Command, ValueHint};
 
+const AROUND_A_VALUE: [char; 5] = ['<', '>', '[', ']', '.'];
+
 /// The command that `words` name in `program`, with all those below it.
 pub fn read(program: &'static str, words: &[&'static str]) -> Result<Command> {
     let mut asking = std::process::Command::new(runner::sibling(program));
@@ -35,11 +37,12 @@ pub fn read(program: &'static str, words: &[&'static str]) -> Result<Command> {
 /// From such as `-h, --help`, `--listen [<ADDR>]` or `[NAME]...`.
 fn argument(usage: &'static str) -> Arg {
     let (flags, values): (Vec<_>, Vec<_>) = usage.split(' ').partition(|word| word.starts_with('-'));
-    let mut argument = flags.iter().fold(Arg::new(usage), |argument, flag| match flag.strip_prefix("--") {
+    let id = usage.trim_matches(AROUND_A_VALUE);
+    let mut argument = flags.iter().fold(Arg::new(id), |argument, flag| match flag.strip_prefix("--") {
         Some(long) => argument.long(long.trim_end_matches('.')),
         None => argument.short(flag.chars().nth(1)),
     });
-    let names: Vec<_> = values.iter().map(|value| value.trim_matches(['<', '>', '[', ']', '.'])).collect();
+    let names: Vec<_> = values.iter().map(|value| value.trim_matches(AROUND_A_VALUE)).collect();
     let Some(&first) = names.first() else { return argument.action(ArgAction::SetTrue) };
     let is_optional = values[0].starts_with('[');
     argument = match flags.is_empty() {

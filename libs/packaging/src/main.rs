@@ -22,7 +22,11 @@ fn main() -> Result<()> {
     for name in runner::SIBLINGS {
         employee = employee.subcommand(help::read(name, &[])?);
     }
-    clap_mangen::generate_to(employee.clone(), folder("man/man1")?)?;
+    // Only the agent runs this one, so it has a page and no completions.
+    let inner = help::read("document-text", &[])?.display_name("employee-document-text");
+    for command in [employee.clone(), inner] {
+        clap_mangen::generate_to(command, folder("man/man1")?)?;
+    }
     for (shell, path) in [
         (Shell::Bash, folder("bash-completion/completions")?.join("employee")),
         (Shell::Zsh, folder("zsh/site-functions")?.join("_employee")),
