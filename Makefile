@@ -11,8 +11,10 @@ TOOLS := target/tools
 build:
 	@cargo build --profile $(PROFILE:debug=dev) --locked --workspace --bins
 
-demo: build
-	@examples/demo.sh
+# The debug build is the quick one, and `make test` shares it.
+demo:
+	@$(MAKE) --no-print-directory build PROFILE=debug
+	@PATH="$(CURDIR)/target/debug:$$PATH" examples/demo.sh
 
 run: build
 	@examples/pass.sh $(ARGS)

@@ -3,8 +3,8 @@
 use crate::desk::Desk;
 use runner::{Error, Result};
 use std::process::Command;
+use vault_core::Folder;
 use vault_core::notes::Item;
-use vault_core::{Folder, system};
 
 /// Returns the note as it was saved. It is not approved by this.
 pub fn edit(desk: &Desk, item: &Item) -> Result<Item> {

@@ -6,7 +6,6 @@ use runner::{Result, count};
 use std::io::{self, IsTerminal, Read};
 use vault_core::moves::Decision;
 use vault_core::notes::{Item, Status, Waiting};
-use vault_core::system;
 
 pub fn run(desk: &Desk) -> Result<()> {
     let queue = Waiting::all(desk.vault)?;

@@ -6,7 +6,7 @@ use crate::sending::describe_role;
 use runner::{Context, Error, Result, count};
 use vault_core::notes::{Handbook, Mailbox};
 use vault_core::sending::pause;
-use vault_core::{At, Fault, Folder, Vault, system, text};
+use vault_core::{At, Fault, Folder, Vault, text};
 
 const SENDER: &str = "post-approved";
 const MAIL_PROGRAMS: [&str; 3] = ["watcher-imap", "watcher-gmail", SENDER];

@@ -16,8 +16,8 @@ mod sync;
 use runner::{Context, Error, Program, Result};
 use std::path::PathBuf;
 use std::process::{Command as Process, ExitCode};
+use vault_core::Vault;
 use vault_core::time::When;
-use vault_core::{Vault, system};
 
 /// An assistant for a small business: it reads, plans and drafts; you approve; it sends
 #[derive(clap::Parser)]

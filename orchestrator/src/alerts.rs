@@ -4,7 +4,7 @@ use runner::{Beat, Report};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use vault_core::sending::pause::SignedOut;
-use vault_core::{Vault, system, text};
+use vault_core::{Vault, text};
 
 /// A model is down once it has failed in this many passes in a row.
 const MODEL_FAILURES: usize = 2;

@@ -5,7 +5,6 @@ use serde_json::Value;
 use std::io::{self, BufRead, BufReader};
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::mpsc::Sender;
-use vault_core::system;
 
 /// The child stops when this is dropped, and so also if the orchestrator is killed.
 pub struct Lifeline(#[expect(unused, reason = "closing it is the message")] Option<ChildStdin>);

@@ -7,7 +7,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use vault_core::{Folder, Stamp, Vault, system};
+use vault_core::{Folder, Stamp, Vault};
 
 /// A file that is only just made, or still being written, is not worth a run yet.
 fn is_finished(kind: EventKind) -> bool {

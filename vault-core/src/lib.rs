@@ -15,7 +15,6 @@ mod owners_text;
 mod place;
 pub mod sending;
 mod store;
-pub mod system;
 pub mod text;
 pub mod time;
 mod vault;

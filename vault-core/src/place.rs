@@ -16,7 +16,7 @@ impl Place {
         };
         let mut path = vault.root().to_path_buf();
         for part in named.split_terminator('/') {
-            let is_odd = |c: char| c.is_control() || crate::system::SEPARATORS.contains(&c);
+            let is_odd = |c: char| c.is_control() || system::SEPARATORS.contains(&c);
             if part.is_empty() || part.starts_with('.') || part.contains(is_odd) {
                 return Err(refuse("is hidden or outside the vault"));
             }

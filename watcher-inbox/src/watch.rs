@@ -6,7 +6,7 @@ use runner::{Context, Error, Report, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use vault_core::{At, Folder, Stamp, Vault, hash, system};
+use vault_core::{At, Folder, Stamp, Vault, hash};
 
 const SEEN: &str = "drop_seen.json";
 

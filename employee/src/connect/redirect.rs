@@ -5,7 +5,6 @@ use serde_json::json;
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -131,15 +130,7 @@ fn serve(mut stream: &TcpStream, state: &str, answers: &Sender<Option<Query>>) -
 
 /// Only where the owner sits at this computer's screen. The address is printed anyway.
 fn open_browser(page: &Url) {
-    let is_set = |key| env::var_os(key).is_some();
-    let has_screen = cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
-    if has_screen && io::stdin().is_terminal() && !is_set("SSH_CONNECTION") {
-        let mut opener = Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });
-        _ = opener
-            .arg(page.as_str())
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn();
+    if io::stdin().is_terminal() && env::var_os("SSH_CONNECTION").is_none() {
+        system::browse(page.as_str());
     }
 }

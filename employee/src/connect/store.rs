@@ -81,8 +81,7 @@ impl Store {
         let shown = self.path.display();
         match fs::metadata(&self.path).or_absent("read", &self.path)? {
             None => Ok(format!("none are stored in {shown}")),
-            #[cfg(unix)]
-            Some(file) if std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0 => {
+            Some(file) if system::is_open_to_others(&file) => {
                 Err(Error::failed(format!("{shown} is open to other accounts. Run `chmod 600 '{shown}'`.")))
             }
             Some(_) => Ok(format!("{shown} is private")),
@@ -142,17 +141,11 @@ fn line(key: &str, value: &str) -> Result<String> {
 fn make_private(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // A link may lead into a folder that is not ours to change.
-    #[cfg(unix)]
-    if let Some(own) = runner::config_folder() {
-        fs::set_permissions(own, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-    }
-    Ok(())
+    runner::config_folder().map_or(Ok(()), |own| system::make_private(&own))
 }
 
-fn lock(folder: &Path) -> io::Result<Option<File>> {
-    let folder = cfg!(unix).then(|| File::open(folder)).transpose()?;
-    folder.iter().try_for_each(File::lock)?;
-    Ok(folder)
+fn lock(folder: &Path) -> io::Result<File> {
+    system::lockable(folder).and_then(|file| file.lock().map(|()| file))
 }
 
 pub(super) fn replace(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
@@ -161,5 +154,5 @@ pub(super) fn replace(folder: &Path, path: &Path, text: &str) -> io::Result<()> 
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
     file.persist(path)?;
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    system::sync(folder, &["."])
 }

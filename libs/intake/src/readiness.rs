@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::time::{Duration, SystemTime};
+use system::{self, Use};
 use vault_core::Vault;
-use vault_core::system::{self, Use};
 
 /// Longer than the pause between an editor's automatic saves.
 pub(crate) const REST: Duration = Duration::from_secs(10);

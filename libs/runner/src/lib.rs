@@ -118,7 +118,7 @@ pub fn main<P: Program>() -> ExitCode {
 
 fn context<P: Program>(shared: Shared, report: &Report) -> Result<Context<'_>> {
     let (settings, root) = Settings::load(shared.vault, P::SECRETS, report)?;
-    vault_core::system::drop_empty_ca_setting();
+    system::drop_empty_ca_setting();
     let dry_run = settings.switch("DRY_RUN")? == Some(true) || shared.dry_run;
     report.set_dry_run(dry_run);
     Ok(Context {

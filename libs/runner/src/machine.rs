@@ -1,7 +1,7 @@
 use crate::{Error, Result, Settings, config_folder};
 use std::io::Write;
 use std::{fs, io};
-use vault_core::{Machine, hash, system};
+use vault_core::{Machine, hash};
 
 /// `EMPLOYEE_MACHINE`, else an id that is made once and kept outside the vault.
 pub(crate) fn identify(settings: &Settings, read_only: bool) -> Result<Machine> {

@@ -91,7 +91,7 @@ impl Settings {
         "GOOGLE_CALENDAR_",
         "IMAP_",
         "LINKEDIN_",
-        "LOCAL_BASE",
+        "LOCAL_BASE_URL",
         "MAILBOX_",
         "MODEL_",
         "OPENAI_",

@@ -15,7 +15,7 @@ impl Stop {
         let own = stop.clone();
         let ask = move || if finishes_first { _ = own.0.set(()) } else { std::process::exit(0) };
         if finishes_first {
-            vault_core::system::instead_of_ending(ask.clone());
+            system::instead_of_ending(ask.clone());
         }
         if std::env::var_os(SUPERVISED).is_some() {
             std::thread::spawn(move || {

@@ -4,7 +4,7 @@ use crate::shelves::{self, Shelves, TABLES, prepare};
 use crate::{Passage, words};
 use rusqlite::{Connection, TransactionBehavior};
 use std::sync::{Mutex, PoisonError};
-use vault_core::system::Changes;
+use system::Changes;
 use vault_core::{Error, Result, Vault, text};
 
 const CACHE: &str = "notes-3.sqlite";

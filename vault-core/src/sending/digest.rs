@@ -6,7 +6,7 @@ use super::ledger::Mark;
 use super::{Attempt, Ledger, State};
 use crate::log::{Key, OUTBOX};
 use crate::time::{self, Time};
-use crate::{Result, Stamp, Vault, hash, system};
+use crate::{Result, Stamp, Vault, hash};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

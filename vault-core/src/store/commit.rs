@@ -4,7 +4,7 @@ use super::Lock;
 use super::batch::{Batch, Content, Step};
 use super::journal::{self, Act, Journal, crash_point};
 use crate::layout::{MACHINES, MARKER};
-use crate::{At, Result, Vault, hash, log, system};
+use crate::{At, Result, Vault, hash, log};
 use std::fs;
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 //! A committed batch: a list of acts, each safe to repeat after a crash.
 
 use super::{Found, Stamp};
-use crate::{At, Error, Result, Vault, names, system};
+use crate::{At, Error, Result, Vault, names};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ffi::OsString;

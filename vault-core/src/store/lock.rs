@@ -1,6 +1,6 @@
 //! Who may work on the vault now.
 
-use crate::{At, Error, Folder, Result, Vault, system};
+use crate::{At, Error, Folder, Result, Vault};
 use std::fs::{self, File};
 use std::path::Path;
 

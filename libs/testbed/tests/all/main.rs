@@ -24,6 +24,7 @@ mod knowing;
 mod learning;
 mod limits;
 mod machines;
+mod manual;
 mod mcp;
 mod posting;
 mod powers;

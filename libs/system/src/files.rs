@@ -1,13 +1,8 @@
-//! Everything that differs between operating systems.
-
-mod changes;
-
-pub use changes::Changes;
+//! Renames, syncs, locks and permissions.
 
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 /// The editor that the system is sure to have.
 pub const EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
@@ -16,10 +11,10 @@ pub const EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 pub const TELLS_OF_CLOSING: bool = cfg!(target_os = "linux");
 
 /// What can make one name into a path.
-pub(crate) const SEPARATORS: &[char] = if cfg!(windows) { &['\\', ':'] } else { &['\\'] };
+pub const SEPARATORS: &[char] = if cfg!(windows) { &['\\', ':'] } else { &['\\'] };
 
 /// Renames, or fails with `AlreadyExists`.
-pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {
         use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -38,7 +33,7 @@ pub(crate) fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// Makes files and folders under `root` durable.
-pub(crate) fn sync(root: &Path, paths: &[impl AsRef<Path>]) -> io::Result<()> {
+pub fn sync(root: &Path, paths: &[impl AsRef<Path>]) -> io::Result<()> {
     // One flush of the whole file system beats many single ones, but waits for other programs' writes.
     if cfg!(target_os = "linux") && paths.len() > 64 {
         #[cfg(target_os = "linux")]
@@ -55,7 +50,7 @@ pub(crate) fn sync(root: &Path, paths: &[impl AsRef<Path>]) -> io::Result<()> {
 }
 
 /// Something to lock for `folder` that no clean-up or sync tool replaces.
-pub(crate) fn lockable(folder: &Path) -> io::Result<File> {
+pub fn lockable(folder: &Path) -> io::Result<File> {
     if cfg!(unix) {
         File::open(folder)
     } else {
@@ -82,7 +77,7 @@ pub fn renamed_since_written(metadata: &Metadata) -> bool {
 }
 
 /// A time of change that no program can set back, where the system keeps one.
-pub(crate) fn changed_at(metadata: &Metadata) -> (i64, i64) {
+pub fn changed_at(metadata: &Metadata) -> (i64, i64) {
     #[cfg(unix)]
     return (
         std::os::unix::fs::MetadataExt::ctime(metadata),
@@ -134,73 +129,20 @@ fn lease(_: &File, _: bool) -> Use {
     Use::Unknown
 }
 
-/// TLS libraries read `SSL_CERT_FILE` themselves, and would take an empty one for a list of no authorities.
-/// Call it before any thread starts.
-#[allow(unsafe_code)]
-pub fn drop_empty_ca_setting() {
-    if std::env::var_os("SSL_CERT_FILE").is_some_and(|path| path.is_empty()) {
-        // SAFETY: no other thread exists to read the environment.
-        unsafe { std::env::remove_var("SSL_CERT_FILE") }
+/// Whether other accounts can read a file.
+pub fn is_open_to_others(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(metadata) & 0o077 != 0;
+    #[cfg(not(unix))]
+    {
+        _ = metadata;
+        false
     }
 }
 
-pub fn discard_typed_ahead() {
+pub fn make_private(folder: &Path) -> io::Result<()> {
     #[cfg(unix)]
-    let _ = rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush);
-}
-
-/// Keeps the terminal's signals from a child.
-pub fn in_own_group(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x200); // CREATE_NEW_PROCESS_GROUP
-    command
-}
-
-/// Calls `act` at each signal that would end this process, where the system has signals.
-pub fn instead_of_ending(act: impl Fn() + Send + 'static) {
-    #[cfg(unix)]
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new(signal_hook::consts::TERM_SIGNALS) {
-        std::thread::spawn(move || signals.forever().for_each(|_| act()));
-    }
+    return fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
     #[cfg(not(unix))]
-    drop(act);
-}
-
-/// Shows a desktop notification, if there is a desktop. The texts travel as arguments, never as code.
-pub fn notify(title: &str, body: &str) {
-    let mut command = Command::new(if cfg!(target_os = "macos") { "osascript" } else { "notify-send" });
-    if cfg!(target_os = "macos") {
-        let script = [
-            "on run texts",
-            "display notification (item 2 of texts) with title (item 1 of texts)",
-            "end run",
-        ];
-        command.args(script.into_iter().flat_map(|line| ["-e", line])).args([title, body]);
-    } else {
-        command.args([
-            "--app-name=AI Employee",
-            "--",
-            title,
-            &body.replace('&', "&amp;").replace('<', "&lt;"),
-        ]);
-    }
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    std::thread::spawn(move || command.status());
-}
-
-pub fn host_name() -> String {
-    #[cfg(unix)]
-    return rustix::system::uname().nodename().to_string_lossy().into_owned();
-    #[cfg(not(unix))]
-    std::env::var("COMPUTERNAME").unwrap_or_default()
-}
-
-/// Becomes `command` where the system allows it, so that signals and the exit status are its own.
-pub fn hand_over(command: &mut Command) -> io::Error {
-    #[cfg(unix)]
-    return std::os::unix::process::CommandExt::exec(command);
-    #[cfg(not(unix))]
-    command.status().map_or_else(|error| error, |status| std::process::exit(status.code().unwrap_or(1)))
+    check_writable(folder)
 }
