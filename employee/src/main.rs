@@ -4,6 +4,7 @@ mod doctor;
 mod filed;
 mod github;
 mod history;
+mod import;
 mod init;
 mod learn;
 mod sending;
@@ -33,6 +34,11 @@ enum Command {
         dir: Option<PathBuf>,
         #[command(flatten)]
         github: github::GitHub,
+    },
+    /// Bring in a vault of one of the Python originals, and leave it untouched. It can be run again
+    Import {
+        /// The folder that holds its Needs_Action/
+        old: PathBuf,
     },
     /// Commit the vault, merge what other machines pushed, and push. Never a secret or a cache
     Sync,
@@ -93,6 +99,7 @@ impl Program for Employee {
                 init::run(context, root)?;
                 action.map_or(Ok(()), |action| action.write_workflow(context, root))
             }
+            Command::Import { old } => import::run(context, &old),
             Command::Sync => sync::run(context),
             Command::Status => status::run(context),
             Command::Agenda(period) => agenda::run(context, period),

@@ -64,8 +64,10 @@ pub const ARCHIVE: &str = "Archive";
 pub(crate) const REMINDERS: &str = "Logs/reminders";
 /// A file for each machine but the first, so that finding their logs needs no listing of `Logs/`.
 pub(crate) const MACHINES: &str = "Logs/machines";
-pub(crate) const SHARED_LOG_FOLDERS: [&str; 7] =
-    [APPROVALS, CLAIMS, PROMPTS, SEEN, RETIRED, REMINDERS, MACHINES];
+/// An older vault's records. They are no machine's logs, so no chain is looked for in them.
+pub(crate) const IMPORTED: &str = "Logs/imported";
+pub(crate) const SHARED_LOG_FOLDERS: [&str; 8] =
+    [APPROVALS, CLAIMS, PROMPTS, SEEN, RETIRED, REMINDERS, MACHINES, IMPORTED];
 
 /// The name of a computer that works on the vault. It is safe as a folder name.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -150,7 +150,10 @@ impl Poll<'_> {
         let (mut group, mut tried, mut bytes) = (Vec::new(), HashSet::new(), 0);
         for (id, is_sent) in listed {
             let key = Key::of(&["gmail", address, &id]);
-            if !tried.insert(key) || self.mailroom.has_seen(key)? {
+            if !tried.insert(key)
+                || self.mailroom.has_seen(key)?
+                || self.mailroom.has_seen(Key::of_imported_gmail(&id))?
+            {
                 continue;
             }
             let (format, units) = if is_sent { ("metadata", 20) } else { ("raw", 60) };

@@ -16,6 +16,11 @@ impl Key {
         Self(u64::from_str_radix(&hash::key(parts)[..KEY_DIGITS], 16).expect("a hash is hex"))
     }
 
+    /// A mail that an older vault took. It never noted the account.
+    pub fn of_imported_gmail(id: &str) -> Self {
+        Self::of(&["imported gmail", id])
+    }
+
     /// The key of the same thing in another role.
     pub fn as_kind(self, kind: &str) -> Self {
         Self::of(&[kind, &self.0.to_string()])

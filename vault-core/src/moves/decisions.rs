@@ -3,7 +3,7 @@
 use super::reviews;
 use crate::log::Event;
 use crate::notes::{Draft, Item, Kind, Status};
-use crate::sending::{Approval, Attempt, Ledger, Receipt, Repeat, Sealed, State, View};
+use crate::sending::{Approval, Attempt, Ledger, Receipt, Repeat, Sealed, State, View, inherited};
 use crate::store::Writer;
 use crate::time::{Time, When};
 use crate::{Batch, Error, Folder, Found, Result, Vault, names, time};
@@ -154,6 +154,8 @@ impl<'v> Decisions<'v> {
             Status::Repeat | Status::Sent if !resend => {
                 if let Some(repeat) = Ledger::load(self.writer.vault)?.repeat_of(&sealed, None) {
                     return Err(Error::failed(repeat.to_string()));
+                } else if inherited::was_sent(self.writer.vault, draft)? {
+                    return Err(Error::failed(inherited::REPEAT));
                 }
             }
             _ => {}

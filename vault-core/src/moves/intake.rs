@@ -39,7 +39,7 @@ pub struct Arrival {
 pub struct Intake<'v> {
     pub(super) vault: &'v Vault,
     pub register: Register<'v>,
-    retired: Retired<'v>,
+    pub(super) retired: Retired<'v>,
     event: String,
     pub(super) namer: Namer,
     pub batch: Batch,

@@ -133,7 +133,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn id_for(channel: Channel, source: &str) -> String {
+    pub fn id_for(channel: Channel, source: &str) -> String {
         hash::key(&[channel.action(), source])
     }
 

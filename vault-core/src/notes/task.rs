@@ -132,6 +132,11 @@ impl Outside {
         self.received.map_or_else(time::now, When::utc)
     }
 
+    /// The [`Task::identity`] that these words will have as a task.
+    pub fn identity(&self, words: &str) -> Option<String> {
+        Task::from_text("", &self.render(words, "")).map(|task| task.identity())
+    }
+
     /// Whom an answer goes to.
     pub fn correspondent(&self) -> &str {
         self.reply_to.first().unwrap_or(&self.from)

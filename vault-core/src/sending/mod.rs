@@ -7,6 +7,7 @@ mod carrier;
 mod digest;
 mod dispatch;
 mod gate;
+pub mod inherited;
 mod ledger;
 mod mirror;
 mod orphan;

@@ -80,6 +80,9 @@ impl<'v> Sender<'v> {
         Ok(match sealed.item.status() {
             _ if approval.is_some_and(|approval| approval.resend) => None,
             Status::Unknown => Some((Status::Unknown, Repeat::SETTLE.to_string())),
+            _ if super::inherited::was_sent(writer.vault, sealed.draft)? => {
+                Some((Status::Repeat, super::inherited::REPEAT.into()))
+            }
             Status::Sent => Some((
                 Status::Repeat,
                 "It is marked as sent. Use `approve --resend` to send it again.".into(),

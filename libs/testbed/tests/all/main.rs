@@ -18,6 +18,7 @@ mod exports;
 mod filtering;
 mod gmail;
 mod history;
+mod importing;
 mod input;
 mod knowing;
 mod learning;
