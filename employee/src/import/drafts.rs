@@ -39,10 +39,7 @@ pub fn convert(note: &Note, channel: Channel) -> Option<Converted> {
     let has_expired =
         note.property("expires").and_then(note::time).is_some_and(|end| end.utc() < time::now());
     let warnings = [
-        (
-            passage.is_cut,
-            "The old draft goes on below a rule. That part is left out, as the old sender left it out.",
-        ),
+        (passage.is_cut, "The old draft goes on below a rule. That part is left out."),
         (has_expired, "It had expired in the old vault. Check that it still holds."),
         (note.property("attachment").is_some(), "The old draft names an attachment, which this one lacks."),
         (note.label("Status") == Some("linkedin_fallback"), "It was written with no model. Read it first."),

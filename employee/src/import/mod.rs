@@ -3,6 +3,7 @@
 mod drafts;
 mod files;
 mod memory;
+mod merging;
 mod note;
 mod passage;
 mod places;

@@ -28,7 +28,8 @@ pub fn arrival(note: &Note) -> Option<Arrival> {
     let source = source(note)?;
     let (head, words) = parts(note.body());
     let fact = |key| note.property(key).or(note::label(head.iter().copied(), key));
-    let sender = fact("from").unwrap_or_default();
+    // A pasted chat names its sender in its own first lines.
+    let sender = fact("from").or(note::label(words.lines().take(3), "From")).unwrap_or_default();
     let name = sender.rsplit_once('<').map(|(name, _)| name.trim().trim_matches('"'));
     let facts = Outside {
         source,
@@ -49,17 +50,22 @@ fn parts(body: &str) -> (Vec<&str>, String) {
         lines.truncate(end);
     }
     let is_frame = |line: &str, keys| line.trim().is_empty() || is_rule(line) || is_label(line, keys);
-    while lines.last().is_some_and(|line| is_frame(line, &["Source", "Allowed Domain", "Status"])) {
+    let has_footer = lines.iter().any(|line| heading(line) == Some("Snippet"));
+    while has_footer
+        && lines.last().is_some_and(|line| is_frame(line, &["Source", "Allowed Domain", "Status"]))
+    {
         lines.pop();
     }
-    let is_title = |title: &str| {
-        ["Snippet", "Content", "Message", "Preview"].iter().any(|end| title.ends_with(end))
-            || MARKS[..3].iter().any(|(.., known)| title.starts_with(known))
+    let opens_message = |line: &str| {
+        let is_content =
+            |title: &str| ["Snippet", "Content", "Message", "Preview"].iter().any(|end| title.ends_with(end));
+        heading(line).is_some_and(is_content) || is_label(line, &["Source"])
     };
+    let is_title = |title: &str| MARKS[..3].iter().any(|(.., known)| title.starts_with(known));
     let is_head = |line: &&&str| {
-        is_frame(line, &["From", "Subject", "Date", "Source", "Received"])
-            || heading(line).is_some_and(is_title)
+        is_frame(line, &["From", "Subject", "Date", "Received"]) || heading(line).is_some_and(is_title)
     };
-    let words = lines.split_off(lines.iter().take_while(is_head).count());
+    let head = lines.iter().take_while(is_head).count();
+    let words = lines.split_off(head + usize::from(lines.get(head).is_some_and(|line| opens_message(line))));
     (lines, words.join("\n"))
 }

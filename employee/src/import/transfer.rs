@@ -2,7 +2,7 @@
 
 use super::files::{Content, Files, name_of};
 use super::memory::Memory;
-use super::note::{Note, is_rule};
+use super::note::Note;
 use super::places::{self, Role};
 use runner::{Error, Report, Result};
 use serde_json::json;
@@ -10,7 +10,6 @@ use std::collections::HashMap;
 use std::path::Path;
 use vault_core::log::Key;
 use vault_core::moves::Import;
-use vault_core::notes::front_matter;
 use vault_core::{Vault, text};
 
 pub struct Transfer<'a> {
@@ -106,42 +105,5 @@ impl<'a> Transfer<'a> {
         let place = self.import.intake.quarantine(name_of(path), content.original, why);
         self.report.error(&Error::failed(format!("{path} is kept as {place}, because {why}.")));
         place
-    }
-
-    /// Our properties stay. The old prose replaces the starter's or its own earlier version, and follows the owner's.
-    fn page(&mut self, old: &Note, starter: &str, content: Content) -> Result<String> {
-        let earlier = self.import.last_record(&old.name)?.map(|(_, bytes)| Note::new(&old.name, &bytes));
-        let kept = self.import.record(&old.name, content.original)?;
-        if old.is_garbled {
-            let why = format!(
-                "{} is not all UTF-8. Mend each � in the new one; the old one is kept as {kept}.",
-                old.name
-            );
-            self.report.error(&Error::failed(why));
-        }
-        self.import.merge(&old.name, |ours| {
-            let (yaml, prose) = front_matter::split(ours);
-            let outdated = earlier.as_ref().map_or("", |earlier| earlier.body().trim());
-            let own = prose.replacen(front_matter::split(starter).1.trim(), "", 1).replacen(outdated, "", 1);
-            let prose = format!("{}\n\n{}", own.trim(), old.body().trim());
-            format!("---\n{}---\n{}\n", yaml.unwrap_or_default(), prose.trim())
-        })
-    }
-
-    fn entries(&mut self, file: &Note, source: &str, content: Content) -> Result<String> {
-        if file.is_garbled {
-            return Ok(self.set_aside(&file.name, content, super::waiting::NOT_TEXT));
-        }
-        let lines: Vec<_> = file.text.lines().collect();
-        let mut counts = HashMap::new();
-        for entry in lines.split(|line| is_rule(line)).map(|lines| lines.join("\n").trim().to_string()) {
-            let count = counts.entry(entry.clone()).and_modify(|count| *count += 1).or_insert(1);
-            let key = Key::of(&["imported entry", source, &entry, &count.to_string()]);
-            if !entry.is_empty() && self.import.intake.seen(key)?.is_none() {
-                self.import.entry(source, &entry);
-                self.import.intake.mark_seen(key, "")?;
-            }
-        }
-        Ok(file.name.clone())
     }
 }

@@ -83,7 +83,7 @@ fn by_script(id: &str, reply: &str) -> String {
 fn waiting_mail(id: &str) -> String {
     format!(
         "---\ntype: email\nfrom: Ada <ada@example.test>\nsubject: Re: Order: {id}\nreceived: 2026-02-01T10:00:00.123456\n\
-         gmail_id: {id}\n---\n\n## Email Content\nCan you deliver?\n\n## Suggested Actions\n- [ ] Reply\n"
+         gmail_id: {id}\n---\n\n## Email Content\nDate: Friday\nStatus: paid\n\n## Suggested Actions\n- [ ] Reply\n"
     )
 }
 
@@ -108,7 +108,7 @@ fn a_silver_vault_moves_in_and_its_approved_post_goes_only_when_approved_again()
     {
         assert!(office.has(kept), "{kept}");
     }
-    assert_eq!(office.body("Company_Handbook.md"), "# Rules\n\nAlways sign as Bea.\n");
+    assert_eq!(office.body("Company_Handbook.md"), "# Rules\n\nAlways sign as Bea.");
     assert_eq!(office.read("Needs_Action/idea.md"), "Count the flour.\n");
     for line in ["watcher-manual", "agent", "post-approved"] {
         office.ok(line);
@@ -134,7 +134,7 @@ fn a_silver_vault_moves_in_and_its_approved_post_goes_only_when_approved_again()
     office.shell("echo more >> old/run_log.md; mv old/Inbox/idea.md old/Needs_Action/");
     office.ok(IMPORT).says("Imported 3 files");
     assert_eq!(office.read("manual_input.txt").trim(), "---\nOil the oven");
-    assert_eq!(office.body("Company_Handbook.md"), "Always sign as Bee.\n");
+    assert_eq!(office.body("Company_Handbook.md"), "Always sign as Bee.");
     assert!(office.read(&office.only("Logs/imported/run_log")).ends_with("more\n"));
 }
 
@@ -216,7 +216,7 @@ fn seen_mail_makes_no_second_task_and_waiting_mail_stays_a_strangers() {
         assert_eq!(office.properties(&format!("Needs_Action/{task}"))["origin"], "outside");
     }
     let task = office.only("Needs_Action/email_2026");
-    assert_eq!(office.body(&task), "```text\nOpen on Sunday?\n```\n");
+    assert_eq!(office.body(&task), "```text\nOpen on Sunday?\n```");
     assert_eq!(office.properties(&task)["from"], "bo@github.com");
     assert!(
         office.properties("Needs_Action/EMAIL_Order.md")["received"]
@@ -224,6 +224,7 @@ fn seen_mail_makes_no_second_task_and_waiting_mail_stays_a_strangers() {
             .unwrap()
             .starts_with("2026-02-01")
     );
+    assert!(office.body("Needs_Action/EMAIL_Order.md").contains("Date: Friday\nStatus: paid\n"));
     assert_eq!(office.read("Attachments/FILE_run/FILE_run.py"), "print()");
     office.ok("watcher-gmail");
     assert_eq!(office.list("Needs_Action/").len(), 4);
