@@ -19,6 +19,7 @@ mod filtering;
 mod first_run;
 mod gmail;
 mod history;
+mod importing;
 mod input;
 mod knowing;
 mod learning;
