@@ -17,6 +17,7 @@ mod evidence;
 mod exports;
 mod filtering;
 mod first_run;
+mod formats;
 mod gmail;
 mod history;
 mod importing;
