@@ -4,7 +4,8 @@ use crate::desk::Desk;
 use runner::{Error, Result};
 use std::process::Command;
 use vault_core::Folder;
-use vault_core::notes::Item;
+use vault_core::moves::Filer;
+use vault_core::notes::{GAP, Item};
 
 /// Returns the note as it was saved. It is not approved by this.
 pub fn edit(desk: &Desk, item: &Item) -> Result<Item> {
@@ -29,6 +30,26 @@ pub fn edit(desk: &Desk, item: &Item) -> Result<Item> {
         Error::failed(format!("{} left {} while it was open. List the queue.", item.name, Folder::Pending))
     };
     Item::load(desk.vault, Folder::Pending, &item.name)?.ok_or_else(gone)
+}
+
+/// Asks for each gap in turn, so that no editor is needed. An empty answer leaves the gap.
+pub fn fill_gaps(desk: &Desk, item: &Item) -> Result<Item> {
+    let mut parts = item.body().split(GAP);
+    let mut words = parts.next().unwrap_or_default().to_string();
+    for part in parts {
+        let (gap, rest) = part.split_once(']').unwrap_or((part, ""));
+        desk.report.prose(format_args!("In place of {GAP}{gap}], write:"));
+        desk.report.flush();
+        match std::io::stdin().lines().next().and_then(|line| line.ok()).unwrap_or_default().trim() {
+            "" => words.extend([GAP, part]),
+            typed => words.extend([typed, rest]),
+        }
+    }
+    let mut filer = Filer::new(desk.vault);
+    let name = filer.reword(item, &words, "the owner with approve")?;
+    desk.vault.commit(filer.batch)?;
+    Ok(Item::load(desk.vault, Folder::Pending, &name)?
+        .unwrap_or_else(|| Item::parse(&item.name, item.text.clone())))
 }
 
 /// The agent does it, since this program links no model. `None` if there is no new draft.

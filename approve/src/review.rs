@@ -1,11 +1,11 @@
 //! The queue, one note at a time and one key for each decision.
 
 use crate::desk::Desk;
-use crate::edit::edit;
+use crate::edit::{edit, fill_gaps};
 use runner::{Result, count};
 use std::io::{self, IsTerminal, Read};
 use vault_core::moves::Decision;
-use vault_core::notes::{Item, Status, Waiting};
+use vault_core::notes::{GAP, Item, Status, Waiting};
 
 pub fn run(desk: &Desk) -> Result<()> {
     let queue = Waiting::all(desk.vault)?;
@@ -22,19 +22,26 @@ pub fn run(desk: &Desk) -> Result<()> {
         }
         loop {
             let choices = choices(&item);
-            let labels: Vec<&str> = choices.iter().map(|(_, label, _)| *label).collect();
+            let has_gaps = item.draft().is_some() && item.body().contains(GAP);
+            let labels: Vec<&str> = has_gaps
+                .then_some("[f]ill the gaps")
+                .into_iter()
+                .chain(choices.iter().map(|(_, label, _)| *label))
+                .collect();
             desk.report.prose(format_args!("{}  [e]dit  [s]kip  [q]uit", labels.join("  ")));
             desk.report.flush();
             match key() {
                 None | Some('q') => break 'queue,
                 Some('s') => break,
-                Some('e') => match edit(desk, &item) {
-                    Ok(edited) => {
-                        item = edited;
-                        desk.show(&item);
+                Some(key @ ('e' | 'f')) if key == 'e' || has_gaps => {
+                    match if key == 'e' { edit(desk, &item) } else { fill_gaps(desk, &item) } {
+                        Ok(edited) => {
+                            item = edited;
+                            desk.show(&item);
+                        }
+                        Err(error) => desk.report.error(&error),
                     }
-                    Err(error) => desk.report.error(&error),
-                },
+                }
                 Some(pressed) => {
                     if let Some((.., decision)) = choices.iter().find(|(key, ..)| *key == pressed) {
                         decided += desk.decide([&item].into_iter(), *decision)?;

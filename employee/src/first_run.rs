@@ -3,7 +3,7 @@
 use crate::connect::store::Store;
 use crate::connect::{Imap, Server, address, check, model, search};
 use crate::{ask, init};
-use runner::{Context, Provider, Result};
+use runner::{Context, Error, Provider, Result};
 use serde_json::json;
 use std::io::{self, IsTerminal};
 use std::process::Stdio;
@@ -12,9 +12,8 @@ use vault_core::{At, Fault, Tz, Vault};
 
 const KEEPING_IT_ON: &str = "
 It works only while this computer is awake. Asleep, nothing is read, drafted or sent, and it catches up on waking.
-    employee service install    keeps it running here
-    employee init --github      has GitHub read and draft while this computer is off (docs/cloud.md)
-    A small server runs all of it, day and night (docs/server.md)
+`employee service install` keeps it running here. For the other hours, the manual's \"The cloud run\" has GitHub read
+and draft, and \"On a server\" runs all of it day and night.
 ";
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -50,9 +49,28 @@ fn zone(typed: &str) -> Result<Tz, String> {
 }
 
 impl Answers {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(mut self, context: &Context) -> Result<()> {
         let (report, here) = (context.report, Handbook::default().zone());
-        report.prose("Welcome. Five questions set up your assistant, and Enter skips any of them.\n");
+        let root = std::path::absolute(&context.root).at("open", &context.root)?;
+        let is_visible = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        if std::fs::read_dir(&root).is_ok_and(|entries| entries.flatten().any(is_visible)) {
+            let root = root.display();
+            return Err(Error::usage(format!(
+                "{root} holds other files. Name a new folder with --vault, or run `employee init {root}` to use it."
+            )));
+        }
+        report.prose(format_args!(
+            "There is no vault at {} yet. Five questions set it up, and Enter skips any.\n",
+            root.display()
+        ));
+        if !io::stdin().is_terminal() && (self.mailbox.is_some() || self.model.is_some()) {
+            // What is piped in is then a password or a key, and must not be taken for a name.
+            for answer in
+                [&mut self.name, &mut self.business, &mut self.time_zone, &mut self.mailbox, &mut self.model]
+            {
+                answer.get_or_insert_default();
+            }
+        }
         report.flush();
         let text = |typed: &str| Ok(typed.to_string());
         let name = ask::or_skip(self.name, "Your name", "--name", text)?;
@@ -65,7 +83,6 @@ impl Answers {
 
         let facts = json!({"name": name, "business": business, "time_zone": zone.unwrap_or(here).name()});
         init::furnish(context, &context.root, &facts)?;
-        let root = std::path::absolute(&context.root).at("open", &context.root)?;
         report.result(
             format_args!("Your vault is {}.", root.display()),
             || json!({"event": "vault_ready", "vault": root.to_string_lossy()}),
@@ -76,20 +93,20 @@ impl Answers {
         if !context.settings.is_set("VAULT_PATH") {
             Store::find(context)?.save(context, &[("VAULT_PATH".into(), root.to_string_lossy().into())])?;
         }
-        let mailbox = mailbox.filter(|address| {
-            let imap = || Imap::at(address, self.imap_host.clone(), self.smtp_host.clone()).connect(context);
-            attempt(context, "imap", imap)
-        });
+        // A second try asks for the address too, in case that was the slip.
+        let mut imap = mailbox.map(|address| Imap::at(&address, self.imap_host, self.smtp_host));
+        let has_mailbox =
+            imap.is_some() && attempt(context, "imap", || imap.take().unwrap_or_default().connect(context));
         engine.into_iter().for_each(|engine| connect_model(context, engine));
         report.prose("");
         show(context, "employee", &["doctor"]);
         report.prose(KEEPING_IT_ON);
-        first_draft(context, &context.vault()?, mailbox.is_some())
+        first_draft(context, &context.vault()?, has_mailbox)
     }
 }
 
 /// A step that fails costs only itself.
-fn attempt(context: &Context, service: &str, step: impl Fn() -> Result<()>) -> bool {
+fn attempt(context: &Context, service: &str, mut step: impl FnMut() -> Result<()>) -> bool {
     loop {
         context.report.flush();
         let Err(error) = step() else { return true };
@@ -123,7 +140,7 @@ fn run(context: &Context, program: &str, arguments: &[&str], output: Stdio) {
     let mut child = check::sibling(context, program, None);
     child.args(context.report.is_json().then_some("--json")).args(arguments).stdout(output);
     if let Err(error) = child.status() {
-        context.report.error(&runner::Error::usage(check::cannot_run(program, &error)));
+        context.report.error(&Error::usage(check::cannot_run(program, &error)));
     }
 }
 

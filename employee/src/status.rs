@@ -1,12 +1,12 @@
 //! The vault at a glance.
 
 use crate::sending::describe_role;
-use runner::{Beat, Context, Provider, Result, count, gmail_token};
+use runner::{Beat, Context, Provider, Result, Settings, count, gmail_token};
 use serde_json::{Map, json};
-use vault_core::notes::{Handbook, Mailbox, Priority, Status, Waiting};
+use vault_core::notes::{Draft, Handbook, Item, Mailbox, Priority, Status, Waiting};
 use vault_core::sending::Mode;
 use vault_core::sending::pause::{self, SignedOut};
-use vault_core::{Folder, log, time};
+use vault_core::{Folder, Stamp, Vault, log, time};
 
 pub fn run(context: &Context) -> Result<()> {
     let (vault, settings) = (context.vault()?, &context.settings);
@@ -80,14 +80,17 @@ pub fn run(context: &Context) -> Result<()> {
         ["IMAP_HOST", gmail_token::KEY].iter().any(|key| settings.is_set(&mailbox.key(key)))
     };
     let (has_mailbox, is_always_on) = (settings.mailboxes().iter().any(is_read), Beat::is_always_on(&vault));
+    if !has_mailbox {
+        add("Mailbox", "none (`employee connect imap` adds yours)".into());
+    }
     let steps = [
         (paused, "Sending is paused. `employee resume` goes on."),
         (unknown > 0, "A send has an unknown outcome. `employee approve` says what to check."),
+        (!SignedOut::all(&vault).is_empty(), "A sign-in has failed. `employee doctor` says how to mend it."),
+        (!is_always_on && has_work_for_sender(&vault, settings)?, "`employee post-approved`"),
         (!queue.is_empty(), "`employee approve --review`"),
         (inbox > 0, "`employee watcher-inbox`, then `employee agent`"),
         (tasks > 0, "`employee agent`"),
-        (!SignedOut::all(&vault).is_empty(), "A sign-in has failed. `employee doctor` says how to mend it."),
-        (approved > 0, "`employee post-approved`"),
         (quarantined > 0, "Read the notes in Quarantine/."),
         (!has_mailbox, "`employee connect imap` adds your mailbox. Or drop a note or a mail in Inbox/."),
         (!is_always_on, "`employee service install` keeps it running."),
@@ -107,6 +110,26 @@ pub fn run(context: &Context) -> Result<()> {
         })
     });
     Ok(())
+}
+
+/// A simulated or a scheduled draft stays in `Approved/` after the sender has seen it.
+fn has_work_for_sender(vault: &Vault, settings: &Settings) -> Result<bool> {
+    let (zone, last_run) =
+        (Handbook::load(vault).unwrap_or_default().zone(), Beat::of(vault, "sender").last_run);
+    let changed = vault
+        .path(Folder::Approved.name())
+        .metadata()
+        .map(|folder| Stamp::of(&folder).modified().timestamp());
+    let is_unseen = changed.ok() > last_run.map(|at| at.timestamp());
+    let is_due = |draft: &Draft| {
+        settings.mode_of(&draft.action) == "live"
+            && draft.send_at.is_none_or(|at| at.start(zone) <= time::now())
+    };
+    let mut approved = vault
+        .notes(Folder::Approved)?
+        .into_iter()
+        .filter_map(|name| Item::load(vault, Folder::Approved, &name).ok()?);
+    Ok(approved.any(|item| is_unseen || item.draft().is_some_and(is_due)))
 }
 
 fn describe(mode: &Mode) -> String {

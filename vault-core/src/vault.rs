@@ -43,7 +43,7 @@ impl Vault {
         if !root.is_dir() {
             let root = root.display();
             return Err(Error::usage(format!(
-                "there is no vault at {root}. Make one with `employee init {root}`, or name yours with --vault."
+                "there is no vault at {root}. `employee` sets one up, and `employee init {root}` makes a bare one. Or name yours with --vault or VAULT_PATH."
             )));
         }
         let vault = Self { root: root.canonicalize().at("open", root)?, options };

@@ -17,8 +17,14 @@ pub fn connect(context: &Context, chosen: Option<Provider>) -> Result<()> {
     let (store, name) = (Store::find(context)?, chosen.name());
     let mut settings = vec![("MODEL_PROVIDER".to_string(), name.to_string())];
     if !context.dry_run {
-        if let Some(key) = chosen.key().filter(|key| !context.settings.is_set(key)) {
-            settings.push((key.into(), ask::secret(&format!("Your API key at {name}"))?));
+        // One in the environment would outrank a new one.
+        if let Some(key) = chosen.key().filter(|key| std::env::var(key).unwrap_or_default().is_empty()) {
+            let is_stored = context.settings.is_set(key);
+            let keeping = if is_stored { ", or Enter to keep the stored one" } else { "" };
+            match ask::secret(&format!("Your API key at {name}{keeping}")) {
+                Err(_) if is_stored => {}
+                typed => settings.push((key.into(), typed?)),
+            }
         }
         // A key goes only to an endpoint from a source as high as its own, here the environment.
         let endpoints = ["OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"].into_iter().filter(|_| settings.len() > 1);

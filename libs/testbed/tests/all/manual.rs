@@ -132,7 +132,10 @@ fn every_command_that_a_page_names_is_understood() {
     }
     assert!(commands.len() > 50);
     for command in commands {
-        let ran = office.run(&format!("employee {} --help", command.replace("DATE", "2027-01-31").replace(['[', ']'], "")));
+        let ran = office.run(&format!(
+            "employee {} --help",
+            command.replace("DATE", "2027-01-31").replace(['[', ']'], "")
+        ));
         assert!(ran.code == 0 || ran.err.contains("value"), "employee {command}\n{}", ran.err);
     }
 }
