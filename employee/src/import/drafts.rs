@@ -39,7 +39,12 @@ pub fn convert(note: &Note, channel: Channel) -> Option<Converted> {
     let has_expired =
         note.property("expires").and_then(note::time).is_some_and(|end| end.utc() < time::now());
     let warnings = [
-        (passage.is_cut, "The old draft goes on below a rule. That part is left out."),
+        (passage.is_cut, "The old draft goes on below these words. That part is left out."),
+        (
+            passage.says_more(&properties) || note.property("bcc").is_some(),
+            "The old draft has a line, such as Bcc or Attachment, that this one lacks. Compare them.",
+        ),
+        (passage.opens_like_header(), "Its first line looks like a header, and would be sent as text."),
         (has_expired, "It had expired in the old vault. Check that it still holds."),
         (note.property("attachment").is_some(), "The old draft names an attachment, which this one lacks."),
         (note.label("Status") == Some("linkedin_fallback"), "It was written with no model. Read it first."),

@@ -1,5 +1,6 @@
 //! The old vault's files, and which of them stay behind.
 
+use super::secrets::is_secret;
 use runner::{Error, Report, Result};
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,7 +11,6 @@ use vault_core::{At, Folder, Found, Stamp, hash, names};
 use walkdir::{DirEntry, WalkDir};
 
 const SCRIPTS: [&str; 9] = [".py", ".pyc", ".sh", ".bat", ".cmd", ".ps1", ".js", ".ts", ".vbs"];
-const SECRET_KEYS: [&str; 5] = ["refresh_token", "access_token", "client_secret", "private_key", "cookies"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Left {
@@ -100,7 +100,7 @@ fn why_left(entry: &DirEntry, path: &str) -> Option<Left> {
     let is_script = SCRIPTS.contains(&names::split_extension(&name).1) && folder_of(path).is_none();
     if !kind.is_file() && !kind.is_dir() {
         Some(Left::Link)
-    } else if is_secret(entry, &name) {
+    } else if !is_script && is_secret(entry, &name, folder_of(path).is_some()) {
         Some(Left::Secret)
     } else if name.starts_with('.') && !is_state(&name) {
         Some(Left::Hidden)
@@ -111,30 +111,6 @@ fn why_left(entry: &DirEntry, path: &str) -> Option<Left> {
     } else {
         (is_script || path == "requirements.txt").then_some(Left::Script)
     }
-}
-
-fn is_secret(entry: &DirEntry, name: &str) -> bool {
-    let (stem, extension) = names::split_extension(name.trim_start_matches('.'));
-    let ends_with = |words: &[&str]| stem.rsplit(['_', '-']).next().is_some_and(|last| words.contains(&last));
-    if entry.file_type().is_dir() {
-        // A coach's `Sessions/` holds notes, and a browser's does not.
-        let has_notes = || {
-            let mut inside = WalkDir::new(entry.path()).max_depth(2).into_iter().flatten();
-            inside.any(|file| names::is_note(&file.file_name().to_string_lossy()))
-        };
-        return ["credentials", "secrets"].contains(&stem)
-            || ends_with(&["session", "sessions"]) && !has_notes();
-    }
-    let holds_key = || {
-        let text = fs::read_to_string(entry.path()).unwrap_or_default();
-        SECRET_KEYS.iter().any(|key| text.contains(&format!("\"{key}\":")))
-    };
-    name.starts_with(".env")
-        || [".env", ".pem", ".key", ".session"].contains(&extension)
-        || [".json", ".pickle"].contains(&extension)
-            && (ends_with(&["token", "credentials", "session"])
-                || stem.starts_with("client_secret")
-                || holds_key())
 }
 
 /// One reading of a file.

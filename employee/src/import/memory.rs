@@ -21,6 +21,8 @@ pub struct Memory {
     sent: Vec<(Channel, String)>,
     /// From the old name of a task to ours, so that an imported draft and one drafted anew share an id.
     identities: HashMap<String, String>,
+    /// The old hashes of the tasks that strangers wrote.
+    pub strangers: BTreeSet<String>,
 }
 
 impl Memory {
@@ -30,7 +32,9 @@ impl Memory {
         for (path, place) in files {
             let (name, folder) = (name_of(path), folder_of(path));
             let is_list = is_state(name) || [POSTED, MAILED, PROCESSED].contains(&name);
-            if (is_list || names::is_note(name) && folder.is_some_and(|folder| folder != Folder::Logs))
+            if name.starts_with("events_") && name.ends_with(".jsonl") {
+                memory.read_events(&std::fs::read(place).unwrap_or_default());
+            } else if (is_list || names::is_note(name) && folder.is_some_and(|folder| folder != Folder::Logs))
                 && let Ok(bytes) = std::fs::read(place)
             {
                 let note = Note::new(name, &bytes);
@@ -55,14 +59,20 @@ impl Memory {
                 self.sent.push((channel, act.into()));
             }
         } else if let Some(arrival) = strangers::arrival(note) {
+            self.strangers.insert(old_hash(bytes));
             self.identities
                 .extend(note.gmail_id().map(String::from).zip(arrival.facts.identity(&arrival.words)));
-        } else {
-            // The old hash counted a byte-order mark, and dropped bad bytes.
-            let valid: String = bytes.utf8_chunks().map(|chunk| chunk.valid()).collect();
-            let old = hash::task_hash(&valid.replace("\r\n", "\n").replace('\r', "\n"));
-            if !note.is_garbled {
-                self.identities.insert(old, hash::task_hash(&note.text));
+        } else if !note.is_garbled {
+            self.identities.insert(old_hash(bytes), hash::task_hash(&note.text));
+        }
+    }
+
+    fn read_events(&mut self, log: &[u8]) {
+        let events = log.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice::<Value>);
+        for event in events {
+            if let Some("linkedin_posted_and_done" | "linkedin_post_duplicate_skip") = event["event"].as_str()
+            {
+                self.add(POSTED, Vec::from_iter(event["hash"].as_str()));
             }
         }
     }
@@ -112,4 +122,10 @@ impl Memory {
             .flat_map(|(channel, act)| [self.draft_id(*channel, act), Draft::id_for(*channel, act)]);
         ids.map(|id| inherited::key(&id)).chain(self.gmail_ids.iter().map(|id| Key::of_imported_gmail(id)))
     }
+}
+
+/// It counted a byte-order mark, and dropped bad bytes.
+fn old_hash(task: &[u8]) -> String {
+    let valid: String = task.utf8_chunks().map(|chunk| chunk.valid()).collect();
+    hash::task_hash(&valid.replace("\r\n", "\n").replace('\r', "\n"))
 }

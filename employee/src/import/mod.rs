@@ -7,6 +7,7 @@ mod merging;
 mod note;
 mod passage;
 mod places;
+mod secrets;
 mod strangers;
 mod transfer;
 mod waiting;

@@ -13,6 +13,7 @@ use vault_core::moves::Import;
 use vault_core::{Vault, text};
 
 pub struct Transfer<'a> {
+    pub vault: &'a Vault,
     pub import: Import<'a>,
     pub files: &'a Files,
     pub memory: Memory,
@@ -28,7 +29,16 @@ pub struct Transfer<'a> {
 impl<'a> Transfer<'a> {
     pub fn begin(vault: &'a Vault, old: &Path, files: &'a Files, report: &'a Report) -> Result<Self> {
         let (memory, (places, drafts, uncommitted)) = (Memory::of(files, report), Default::default());
-        Ok(Self { import: Import::begin(vault, old)?, files, memory, report, places, drafts, uncommitted })
+        Ok(Self {
+            vault,
+            import: Import::begin(vault, old)?,
+            files,
+            memory,
+            report,
+            places,
+            drafts,
+            uncommitted,
+        })
     }
 
     /// Returns how many files were new, and how many had come before.
@@ -51,20 +61,25 @@ impl<'a> Transfer<'a> {
                 self.commit()?;
             }
         }
-        self.commit().map(|()| (new, self.places.len() - new))
+        self.commit()?;
+        self.warn_of_repeats()?;
+        Ok((new, self.places.len() - new))
     }
 
     fn take(&mut self, role: Role, path: &'a str) -> Result<bool> {
         let dropped = if role == Role::Task { places::dropped_with(path, self.files) } else { Vec::new() };
         let read =
             |path: &str| Content::read(&self.files[path]).inspect_err(|error| self.report.error(error)).ok();
-        let dropped: Option<Vec<_>> =
-            dropped.iter().map(|path| Some((name_of(path).into(), read(path)?.original))).collect();
+        let dropped: Option<Vec<(String, Content)>> =
+            dropped.iter().map(|path| Some((name_of(path).into(), read(path)?))).collect();
         let (Some(content), Some(dropped)) = (read(path), dropped) else { return Ok(false) };
         // What waits is the same thing after the old scripts have moved it on.
         let waits = matches!(role, Role::Task | Role::Post | Role::Decision);
         let sha256 = content.sha256.clone();
-        let key = Key::of(&["imported", if waits { "waiting" } else { path }, name_of(path), &sha256]);
+        let mut parts = vec!["imported", if waits { "waiting" } else { path }, name_of(path), &sha256];
+        parts.extend(dropped.iter().map(|(_, file)| &*file.sha256));
+        let key = Key::of(&parts);
+        let dropped = dropped.into_iter().map(|(name, file)| (name, file.original)).collect();
         if let Some(place) = self.import.intake.seen(key)? {
             self.places.insert(path, place);
             return Ok(false);
@@ -88,7 +103,7 @@ impl<'a> Transfer<'a> {
         Ok(true)
     }
 
-    fn commit(&mut self) -> Result<()> {
+    pub fn commit(&mut self) -> Result<()> {
         self.import.intake.commit()?;
         for path in self.uncommitted.drain(..) {
             let place = &self.places[path];

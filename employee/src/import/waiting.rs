@@ -6,8 +6,9 @@ use super::transfer::Transfer;
 use super::{drafts, strangers};
 use runner::{Error, Result};
 use serde_json::json;
-use vault_core::moves::{Arrival, Original, source_path};
-use vault_core::notes::{Outside, Status, front_matter};
+use vault_core::log::Key;
+use vault_core::moves::{Arrival, Filer, Original, source_path};
+use vault_core::notes::{Channel, Item, Outside, Status, front_matter};
 use vault_core::sending::inherited;
 use vault_core::{Folder, names, text, time};
 
@@ -17,6 +18,9 @@ const APPROVED: &str =
 const UNCLEAR: &str =
     "It cannot be told what the old draft would send, so this note sends nothing. Write a new draft.";
 const REQUEST: &str = "It comes from the old vault. Approving it only closes it: nothing is done or sent.";
+const STRANGER: &str = "The old vault drafted it from a stranger's message. Check that you want to say this.";
+const NEWER: &str = "It was changed in the old vault after an earlier import. Send only one version.";
+const OUTDATED: &str = "The old vault has changed this draft since it was imported. Send only one version.";
 
 impl Transfer<'_> {
     pub fn task(
@@ -52,13 +56,13 @@ impl Transfer<'_> {
     }
 
     pub fn decision(&mut self, path: &str, note: &Note, content: Content) -> Result<String> {
-        let (kept, act) = (self.import.record(path, content.original)?, drafts::act(note));
+        let act = drafts::act(note);
         let task = note.label("Source Task").map_or(names::task_of(&note.name), names::stem);
         let source =
             self.places.get(&*source_path(task)).map(|place| names::link(names::stem(name_of(place))));
         let mut properties = json!({
             "type": "approval_request", "status": Status::Pending, "source": source,
-            "created": time::iso(time::now()), "imported_from": kept,
+            "created": time::iso(time::now()),
         });
         let mut warnings = Vec::from_iter((folder_of(path) == Some(Folder::Approved)).then_some(APPROVED));
         if let Some((channel, act)) = act {
@@ -66,6 +70,17 @@ impl Transfer<'_> {
             if self.import.intake.seen(inherited::key(&id))?.is_some() {
                 properties["status"] = json!(Status::Repeat);
                 warnings.push(inherited::REPEAT);
+            }
+            let is_strangers = strangers::is_silvers_name(task) || self.memory.strangers.contains(act);
+            warnings.extend((channel == Channel::LinkedIn && is_strangers).then_some(STRANGER));
+            let name = Key::of(&["imported draft", &note.name, &id]);
+            if self.import.intake.seen(name)?.is_some() {
+                warnings.push(NEWER);
+                for (item, _) in self.imported_drafts()?.iter().filter(|(_, own)| *own == id) {
+                    self.warn(item, OUTDATED)?;
+                }
+            } else {
+                self.import.intake.mark_seen(name, "")?;
             }
             properties["id"] = id.into();
         }
@@ -87,11 +102,52 @@ impl Transfer<'_> {
             let title = note.title().unwrap_or(names::stem(&note.name));
             front_matter::render(&json!({"title": text::line(title, 200)}), &text::quote(&note.text))
         };
+        properties["imported_from"] = self.import.record(path, content.original)?.into();
         properties["warnings"] = json!(warnings);
         let place = self.import.ask(&note.name, front_matter::amend(&converted, &properties));
         if is_draft {
             self.drafts.entry(task.into()).or_default().push(names::link(names::stem(name_of(&place))));
         }
         Ok(place)
+    }
+
+    /// The old vault may have sent a draft after it was imported.
+    pub fn warn_of_repeats(&mut self) -> Result<()> {
+        for (item, id) in self.imported_drafts()? {
+            if self.import.intake.seen(inherited::key(&id))?.is_some() {
+                self.warn(&item, inherited::REPEAT)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that still wait, with their ids.
+    fn imported_drafts(&self) -> Result<Vec<(Item, String)>> {
+        let mut drafts = Vec::new();
+        for name in self.vault.notes(Folder::Pending)? {
+            if let Some(item) = Item::load(self.vault, Folder::Pending, &name)?
+                && item.text.contains("\nimported_from:")
+                && let Some(id) = item.draft().map(|draft| draft.id.clone())
+            {
+                drafts.push((item, id));
+            }
+        }
+        Ok(drafts)
+    }
+
+    /// Only a redraft can add a warning, so the same words get a new name.
+    fn warn(&mut self, item: &Item, why: &str) -> Result<()> {
+        let mut warnings = item.header.warnings.clone();
+        if warnings.iter().any(|known| known == why) {
+            return Ok(());
+        }
+        warnings.push(why.into());
+        // First, so that it cannot take a name that this run has given.
+        self.commit()?;
+        let mut filer = Filer::new(self.vault);
+        let name =
+            filer.redraft(item, item.body(), &warnings, ("No model: the import added a warning.", why))?;
+        self.report.remark(format_args!("{} is now {name}. {why}", item.name));
+        self.vault.commit(filer.batch)
     }
 }

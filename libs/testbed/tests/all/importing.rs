@@ -294,3 +294,118 @@ fn the_wrong_folders_are_refused() {
     office.run("employee import vault --vault other").exits(2).says("already a vault of this product");
     assert_eq!(old_state(&office), before);
 }
+
+fn warnings(office: &Office, name: &str) -> String {
+    office.properties(&format!("Pending_Approval/{name}"))["warnings"].to_string()
+}
+
+#[test]
+fn a_secret_is_told_by_what_it_holds() {
+    let office = office();
+    let token = "{\"refresh_token\" : \"hunter2\"}";
+    let secrets = [
+        ("token.json.bak", token),
+        ("token.json~", token),
+        ("Done/gmail_token.json.old", token),
+        ("env.txt", "export OPENAI_API_KEY=sk-hunter2"),
+        ("Done/server.key", "-----BEGIN PRIVATE KEY-----\nhunter2"),
+    ];
+    let ordinary = ["Done/Keynote.key", "Done/FILE_coaching_session.json", "Done/Sessions/call.pdf"];
+    secrets.iter().for_each(|(path, text)| old(&office, path, text));
+    ordinary.iter().chain(&["Needs_Action/FILE_pitch.key"]).for_each(|path| old(&office, path, "PK"));
+    office.ok(IMPORT);
+    assert!(!office.tree().values().any(|bytes| String::from_utf8_lossy(bytes).contains("hunter2")));
+    assert!(
+        ordinary.iter().all(|path| office.has(path)) && office.has("Attachments/FILE_pitch/FILE_pitch.key")
+    );
+}
+
+#[test]
+fn a_mail_keeps_all_its_words_or_warns() {
+    let office = office();
+    let prices = "Hi A,\nPrices:\n---\n* Roof 500\n* Door 200\n\nValid until Friday.";
+    let trip = "From: Paris\nTo: Rome\nPrice: 200";
+    let cases = [
+        ("", "To: b@example.test\nSubject: Re: Hi\nBody:\nHi B", "Hi B", false),
+        ("", "To: b@example.test\nBcc: c@example.test\n\nHi B", "Hi B", true),
+        ("", trip, trip, true),
+        ("**Bcc:** c@example.test\n", "Hi B", "Hi B", true),
+        ("**Attachment:** invoice.pdf\n", "Hi B", "Hi B", true),
+    ];
+    for (n, (head, fenced, ..)) in cases.iter().enumerate() {
+        let draft = format!(
+            "---\ntype: email_approval\nsubject: Hi\n---\n## Draft Response\n**To:** b@example.test\n{head}```\n{fenced}\n```\n"
+        );
+        old(&office, &format!("Pending_Approval/{n}.md"), draft);
+    }
+    old(&office, "Pending_Approval/prices.md", by_script("a1", prices));
+    office.ok(IMPORT);
+    assert_eq!(office.body("Pending_Approval/prices.md"), prices);
+    for (n, (.., words, warns)) in cases.into_iter().enumerate() {
+        assert_eq!(office.body(&format!("Pending_Approval/{n}.md")), words);
+        assert_eq!(warnings(&office, &format!("{n}.md")).contains('"'), warns, "{n}");
+    }
+}
+
+#[test]
+fn no_doubtful_post_goes_unasked() {
+    let office = office();
+    let pending = |stem, post| drafted(&office, "Pending_Approval", stem, stem, post);
+    let cut = pending("cut", "Hook\n---\n* More");
+    let strangers = pending("li_20260301_100000_1", "Theirs is best.");
+    let edited = pending("edited", "Old words.");
+    pending("sent", "Once.");
+    pending("plain", "Fine.");
+    office.ok(IMPORT);
+    pending("edited", "Other words.");
+    office.ok(IMPORT);
+    pending("edited", "New words.");
+    let event = format!("{{\"event\": \"linkedin_posted_and_done\", \"hash\": \"{}\"}}\n", task_hash("sent"));
+    old(&office, "Logs/events_2026-03-01.jsonl", event);
+    office.ok(IMPORT);
+    office.run("approve --all");
+    assert!(office.only("Approved/").contains("plain"));
+    assert!(
+        warnings(&office, &cut).contains("goes on") && warnings(&office, &strangers).contains("stranger")
+    );
+    assert_eq!(office.body(&format!("Pending_Approval/{edited}")), "New words.");
+    assert_eq!(office.list("Pending_Approval/linkedin_draft_edited").len(), 3);
+    assert!(office.read(&format!("Done/{edited}")).contains("Old words."), "nothing is overwritten");
+    assert!(
+        office.read(&office.only("Pending_Approval/linkedin_draft_sent")).contains("has sent this already")
+    );
+    let settled = office.tree();
+    office.ok(IMPORT);
+    assert!(office.tree() == settled);
+    office.ok("evidence-pack verify");
+}
+
+#[test]
+fn tasks_keep_their_words_their_author_and_their_identity() {
+    let office = office();
+    old(&office, "Needs_Action/FILE_offer.md", "One\n\n## Suggested Actions\nPay by Friday\n");
+    old(&office, "Needs_Action/FILE_doc.md", "---\ntype: file_drop\n---\nA file.");
+    old(&office, "Needs_Action/FILE_doc.txt", "v1");
+    old(&office, "Inbox/LINKEDIN_launch.md", LAUNCH);
+    old(&office, "Inbox/todo.md", "# Email Tasks this week\n");
+    for id in ["a1", "b2"] {
+        let mail = waiting_mail("same").replace("id: same", &format!("id: {id}"));
+        old(&office, &format!("Needs_Action/EMAIL_{id}.md"), mail);
+        old(&office, &format!("Pending_Approval/{id}.md"), by_script(id, "Thanks."));
+    }
+    old(&office, "Logs/email_actions.json", r#"[{"original_gmail_id": "a1"}]"#);
+    office.ok(IMPORT);
+    assert!(office.body("Needs_Action/FILE_offer.md").contains("Pay by Friday"));
+    assert_eq!(office.read("Needs_Action/LINKEDIN_launch.md"), LAUNCH);
+    assert_eq!(office.read("Needs_Action/todo.md"), "# Email Tasks this week\n");
+    assert!(
+        warnings(&office, "a1.md").contains("--resend") && !warnings(&office, "b2.md").contains("--resend")
+    );
+    old(&office, "Needs_Action/FILE_doc.txt", "v2");
+    office.ok(IMPORT);
+    assert_eq!(office.read("Attachments/FILE_doc_2/FILE_doc.txt"), "v2");
+    office.ok("agent");
+    for name in office.list("Pending_Approval/") {
+        assert!(!office.read(&format!("Pending_Approval/{name}")).contains("in_reply_to"), "{name}");
+    }
+}
