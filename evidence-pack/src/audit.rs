@@ -92,12 +92,16 @@ impl Audit {
     pub fn of(files: &mut Files, period: &Period) -> Result<Self> {
         let is_candidate =
             |path: &&String| names::is_note(path) && !names::base(path).starts_with(names::SOURCE);
-        let (paths, mut again) =
-            (files.under(Folder::Done).filter(is_candidate).cloned().collect(), files.again()?);
+        let paths: Vec<_> = files.under(Folder::Done).filter(is_candidate).cloned().collect();
+        // One thread starts on the receipts, and this one joins in when it has read the logs.
+        let (queue, mut again) = (std::sync::Mutex::new(paths.into_iter()), files.again()?);
+        let unread = || std::iter::from_fn(|| queue.lock().ok()?.next());
         std::thread::scope(|scope| {
-            let receipts = scope.spawn(move || receipts::read(&mut again, paths));
+            let other = scope.spawn(|| receipts::read(&mut again, unread()));
             let (mut audit, events, outbox) = Self::of_logs(files, period)?;
-            audit.check_receipts(receipts.join().expect("reading does not panic")?, files, &outbox, &events);
+            let mut receipts = receipts::read(files, unread())?;
+            receipts.extend(other.join().expect("reading does not panic")?);
+            audit.check_receipts(receipts, files, &outbox, &events);
             audit.problems.sort_by(|a, b| a.place.cmp(&b.place));
             Ok(audit)
         })

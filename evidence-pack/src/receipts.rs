@@ -14,7 +14,7 @@ pub struct Filed {
     pub source: Option<(String, Option<String>)>,
 }
 
-pub fn read(files: &mut Files, paths: Vec<String>) -> Result<Vec<Filed>> {
+pub fn read(files: &mut Files, paths: impl Iterator<Item = String>) -> Result<Vec<Filed>> {
     let mut all = Vec::new();
     for path in paths {
         let bytes = files.read(&path)?;

@@ -25,6 +25,7 @@ const UNSEARCHED: [&str; 8] = [
 ];
 const CURRENT: &str = "";
 const DONE: &str = "Done";
+const READ_AT_ONCE: usize = 256;
 const NOTE_CHARS: usize = 20_000;
 
 /// A note's shelf is [`CURRENT`], [`DONE`] or the path of its zip.
@@ -75,7 +76,9 @@ impl Shelves<'_> {
     pub fn look_at_all(&self) -> Result<()> {
         let vault = self.vault;
         let current = places(vault).flat_map(|place| files::under(vault, &place));
-        self.fill(CURRENT, current.map(|file| (file.name, file.stamp)).collect(), |path| self.text(path))?;
+        self.fill(CURRENT, current.map(|file| (file.name, file.stamp)).collect(), |path| {
+            text_of(vault, path)
+        })?;
         // The rest may be vast and is not edited, so a shelf is listed only when it has changed.
         let mut listed: HashMap<String, String> = self
             .database
@@ -113,20 +116,17 @@ impl Shelves<'_> {
                 .map_or(Ok(()), |id| self.remove(shelf, id))?;
             for file in files::under(self.vault, path) {
                 if shelf == CURRENT {
-                    self.add(shelf, path, &file.stamp, &self.text(path))?;
+                    self.add(shelf, path, &file.stamp, &text_of(self.vault, path))?;
                 } else if is_worth_finding(path, |path| self.vault.has(path)) {
-                    self.add(shelf, path, "", &self.text(path))?;
+                    self.add(shelf, path, "", &text_of(self.vault, path))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn text(&self, path: &str) -> String {
-        text::decode(&self.vault.read(path).ok().flatten().unwrap_or_default()).unwrap_or_default().into()
-    }
-
     fn fill_finished(&self, shelf: &str) -> Result<()> {
+        let vault = self.vault;
         let mut zip = (shelf != DONE).then(|| Zip::open(&self.vault.path(shelf)).ok()).flatten();
         let mut paths = match &zip {
             Some(zip) => zip.names(),
@@ -143,7 +143,7 @@ impl Shelves<'_> {
         let wanted = paths.iter().filter(|path| is_worth_finding(path, exists));
         self.fill(shelf, wanted.map(|path| (path.clone(), String::new())).collect(), |path| match &mut zip {
             Some(zip) => zip.text(path).unwrap_or_default(),
-            None => self.text(path),
+            None => text_of(vault, path),
         })
     }
 
@@ -152,7 +152,7 @@ impl Shelves<'_> {
         &self,
         shelf: &str,
         mut present: HashMap<String, String>,
-        mut text: impl FnMut(&str) -> String,
+        mut text: impl FnMut(&str) -> String + Send,
     ) -> Result<()> {
         let mut stale = Vec::new();
         let mut known = self.database.prepare_cached("SELECT id, path, stamp FROM notes WHERE shelf = ?")?;
@@ -168,7 +168,22 @@ impl Shelves<'_> {
         stale.into_iter().try_for_each(|id| self.remove(shelf, id))?;
         let mut new: Vec<_> = present.into_iter().collect();
         new.sort_unstable();
-        new.iter().try_for_each(|(path, stamp)| self.add(shelf, path, stamp, &text(path)))
+        // Reading the files takes as long as indexing them.
+        let (new, (read, notes)) = (&new, std::sync::mpsc::sync_channel(4));
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                new.chunks(READ_AT_ONCE).try_for_each(|some| {
+                    read.send(
+                        some.iter()
+                            .map(|(path, _)| text::head(&text(path), NOTE_CHARS).to_string())
+                            .collect::<Vec<_>>(),
+                    )
+                })
+            });
+            new.iter()
+                .zip(notes.into_iter().flatten())
+                .try_for_each(|((path, stamp), note)| self.add(shelf, path, stamp, &note))
+        })
     }
 
     fn remove(&self, shelf: &str, id: i64) -> Result<()> {
@@ -200,6 +215,10 @@ impl Shelves<'_> {
             .execute((id, title.join(" "), words::spaced(&prose(body))))
             .map(drop)
     }
+}
+
+fn text_of(vault: &Vault, path: &str) -> String {
+    text::decode(&vault.read(path).ok().flatten().unwrap_or_default()).unwrap_or_default().into()
 }
 
 fn table(shelf: &str) -> &'static str {
