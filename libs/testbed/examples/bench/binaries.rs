@@ -9,7 +9,7 @@ pub fn help_and_size(_: &mut fastrand::Rng) {
     let office = Office::new();
     let folders = std::fs::read_dir(workspace()).unwrap().flatten();
     let programs: Vec<String> = folders
-        .filter(|folder| folder.path().join("src/main.rs").is_file())
+        .filter(|folder| folder.path().join("src/main.rs").is_file() && folder.file_name() != "fuzz")
         .map(|folder| folder.file_name().to_string_lossy().into_owned())
         .collect();
     let help = |name| (median(21, || run(&office, &[&format!("{name} --help")]).time), name);
