@@ -10,7 +10,6 @@ const CUT_NOTICE: &str = "\n[The text is cut here, because the file is too long.
 /// Text this long will be cut whatever its script, so a reader need not produce more.
 pub const ENOUGH_BYTES: usize = 5 * MAX_CHARACTERS;
 
-/// This is not in `vault_core::system`, because this program must not know the vault.
 #[cfg(unix)]
 pub fn confine() -> io::Result<()> {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

@@ -306,3 +306,15 @@ fn an_event_warns_of_a_rejected_reply_and_comes_back_once_if_its_time_is_taken()
     office.shell("approve calendar_draft_a; post-approved");
     assert_eq!(office.list("Calendars/event_").len(), 1);
 }
+
+#[test]
+fn the_orchestrator_keeps_the_mirror() {
+    let mut office = office_in("UTC");
+    let (day, google) = (thursday(), google(&mut office));
+    google.get().events =
+        vec![json!({"summary": "Fair", "start": {"date": day}, "end": {"date": day.succ_opt()}})];
+    let _orchestrator = office.serve("orchestrator");
+    testbed::wait_until("the agenda has the event", || {
+        office.run("employee agenda --days 30").out.contains("Fair")
+    });
+}

@@ -16,6 +16,7 @@ use testbed::{Office, Ran};
 const STORED: &str = "../.config/ai-employee/.env";
 const IMAP: &str = "connect imap --address jo@bakery.test --imap-host localhost --smtp-host localhost";
 const READ: &str = "https://www.googleapis.com/auth/gmail.readonly";
+const EVENTS: &str = "https://www.googleapis.com/auth/calendar.events";
 const SEND: &str = "https://www.googleapis.com/auth/gmail.send";
 
 /// A sibling that signs in nowhere. It notes what it was given, and does as `NAME.says` says.
@@ -143,7 +144,8 @@ fn serve_google(office: &Office, scopes: String) -> String {
         }
         if let Some(query) = request.path.strip_prefix("/auth?") {
             let field = |name| query.split('&').find_map(|pair| pair.strip_prefix(name)).unwrap();
-            assert_eq!(field("scope="), format!("{READ}%20{SEND}"));
+            let more = if scopes.contains(EVENTS) { format!("%20{EVENTS}") } else { String::new() };
+            assert_eq!(field("scope="), format!("{READ}%20{SEND}{more}"));
             let back =
                 format!("{}/?state={}&scope={scopes}&code=4%2Fa", field("redirect_uri="), field("state="));
             return Reply::bytes(302, "").header("Location", back);
@@ -253,4 +255,19 @@ fn the_doctor_lists_every_fault_with_its_remedy() {
     let failed: Value = failed.map(|check| check["what"].clone()).collect();
     assert_eq!(failed, json!(["Handbook", "Sending", "Settings", "watcher-imap", "agent"]));
     employee(&office, "doctor --vault nowhere", "").exits(1).says("employee init").says("signed in");
+}
+
+#[test]
+fn the_calendars_scope_is_asked_for_and_kept_on_request() {
+    let office = office();
+    office.shell("for name in watcher-gmail post-approved; do ln -sf \"$(command -v $name)\" bin; done");
+    office.write(
+        STORED,
+        format!("GMAIL_API_BASE={}", serve_google(&office, format!("{READ}+{SEND}+{EVENTS}"))),
+    );
+    let (child, back) = consent(&office, "--credentials credentials.json --calendar");
+    browser().get(back).call().unwrap();
+    finish(child).exits(0);
+    let token: Value = serde_json::from_str(&stored(&office)["GMAIL_TOKEN_JSON"]).unwrap();
+    assert_eq!(token["scopes"], json!([READ, SEND, EVENTS]));
 }
