@@ -75,13 +75,6 @@ impl<'a> Office<'a> {
             .map_err(Clone::clone)
     }
 
-    /// Both look at every note of theirs for changes, so they do it side by side.
-    pub fn open_notes(&self) {
-        if self.knowledge.get().is_none() {
-            std::thread::scope(|scope| _ = (scope.spawn(|| self.contacts()), self.knowledge()));
-        }
-    }
-
     /// `None` if the vault has no calendar.
     pub fn diary(&self) -> Result<Option<&Diary>> {
         self.diary.get_or_init(|| Diary::open(self)).as_ref().map(Option::as_ref).map_err(Clone::clone)

@@ -108,9 +108,6 @@ impl<'a> Planner<'a> {
             ..offline::plan(office, task, reading)
         };
         let is_question = skill == Skill::Reply && words.is_some();
-        if is_question {
-            office.open_notes();
-        }
         if plan.noise.is_none() {
             plan.warnings.extend(checks::item(office, case, &plan.amounts)?.into_iter().chain(unaddressed));
             plan.needs_action |= !plan.warnings.is_empty();

@@ -12,9 +12,7 @@ use vault_core::log::Retired;
 use vault_core::moves::History;
 use vault_core::notes::{Item, Status, Task};
 use vault_core::sending::Receipt;
-use vault_core::{Vault, names};
-
-const QUEUES: [&str; 5] = ["Needs_Action", "Pending_Approval", "Approved", "Rejected", "Done"];
+use vault_core::{Folder, Vault, names};
 
 #[derive(clap::Args)]
 pub struct Forget {
@@ -84,7 +82,10 @@ fn place(zip: &str, path: &str) -> String {
 }
 
 fn is_in_queue(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(folder, name)| QUEUES.contains(&folder) && names::is_note(name))
+    path.split_once('/').is_some_and(|(folder, name)| {
+        [Folder::NeedsAction].iter().chain(&Folder::DECISIONS).any(|queue| queue.name() == folder)
+            && names::is_note(name)
+    })
 }
 
 impl Erasure {
@@ -220,7 +221,7 @@ fn find_theirs(
     for path in store.paths()?.into_iter().filter(|path| is_in_queue(path)) {
         let Some(note) = store.text(&path)?.filter(|note| person.may_be_in(note)) else { continue };
         let name = names::base(&path);
-        if name.starts_with(names::SOURCE) || path.starts_with(QUEUES[0]) {
+        if name.starts_with(names::SOURCE) || path.starts_with(Folder::NeedsAction.name()) {
             let stem = names::stem(name).trim_start_matches(names::SOURCE);
             if let Some(message) =
                 Task::from_text(stem, &note).and_then(|task| task.outside).filter(|own| person.wrote(own))
