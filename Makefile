@@ -6,7 +6,7 @@ export VAULT_PATH := $(VAULT)
 endif
 TOOLS := target/tools
 
-.PHONY: build demo run approve post evidence test test-real lint train bench eval torture fuzz install uninstall dist
+.PHONY: build demo run approve post evidence test test-real lint train train-search bench eval torture fuzz install uninstall dist
 
 build:
 	@cargo build --profile $(PROFILE:debug=dev) --locked --workspace --bins
@@ -55,15 +55,18 @@ lint:
 	$(TOOLS)/actionlint/bin/actionlint .github/workflows/*.yml .github/owner-workflow.yml
 	npm run --silent --prefix web-console lint
 	$(TOOLS)/python/bin/ruff check --no-cache scripts
-	$(TOOLS)/python/bin/mypy --strict --cache-dir target/mypy scripts
+	$(TOOLS)/python/bin/mypy --config-file scripts/mypy.ini --cache-dir target/mypy scripts
 
 # ASKS names Parakweet Labs' training sentences: see docs/reader.md.
 train:
 	@test -f "$(ASKS)" || { echo "Usage: make train ASKS=path/to/sentences.tsv" >&2; exit 2; }
-	python3 -m venv $(TOOLS)/training
-	$(TOOLS)/training/bin/pip install -q --disable-pip-version-check -r scripts/training-requirements.txt
+	scripts/tools.sh training scripts/training-requirements.txt
 	$(TOOLS)/training/bin/python scripts/word_vectors.py libs/reader/models/words.bin
 	cargo run --release --locked -p employee-reader --example train -- "$(ASKS)"
+
+train-search:
+	scripts/tools.sh training scripts/train_search/requirements.txt
+	$(TOOLS)/training/bin/python -B scripts/train_search libs/search
 
 # ARGS names a group. SEED, SCALE and KEEP: see libs/testbed/examples/bench/main.rs.
 bench:

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the programs that the real-server tests, the linters and the long runs need, into target/tools.
-# Usage: tools.sh servers|linters|bench|torture|fuzz
+# Usage: tools.sh servers|linters|bench|torture|fuzz|training REQUIREMENTS
 set -eu
 cd "$(dirname "$0")/.."
 tools=$PWD/target/tools
@@ -60,6 +60,10 @@ case $1 in
         conda cargo-machete cargo-machete
         node_tools
         python_tools
+        ;;
+    training)
+        python3 -m venv "$tools/training"
+        "$tools/training/bin/pip" install -q --disable-pip-version-check -r "$2"
         ;;
     bench)
         debian dovecot:dovecot-imapd faketime:faketime git:git strace:strace /usr/bin/time:time

@@ -9,6 +9,8 @@ use vault_core::notes::{Channel, Item, Letter, Status, Task};
 use vault_core::{Folder, names};
 
 const PASSAGES: usize = 6;
+/// With no model to read them, they are only links for the owner.
+const LINKED_PASSAGES: usize = 3;
 /// Keeps a usual mail's prompt under 1,500 tokens.
 const KNOWLEDGE_CHARS: usize = 2400;
 const EARLIER_MESSAGES: usize = 2;
@@ -27,11 +29,16 @@ pub struct Background {
 
 impl Background {
     /// `recipient` is whom the owner's own note is to go to.
-    pub fn of(office: &Office, case: &Case, recipient: Option<&Contact>) -> Result<Self> {
+    pub fn of(office: &Office, case: &Case, recipient: Option<&Contact>, for_model: bool) -> Result<Self> {
         let outside = case.task.outside.as_ref();
         let question = format!("{}\n{}", outside.map_or("", |outside| &outside.subject), case.words());
-        let mut background =
-            Self { passages: office.knowledge()?.passages(&question, PASSAGES)?, ..Self::default() };
+        let knowledge = office.knowledge()?;
+        let passages = if for_model {
+            knowledge.passages(&question, PASSAGES)?
+        } else {
+            knowledge.sure_passages(&question, LINKED_PASSAGES)?
+        };
+        let mut background = Self { passages, ..Self::default() };
         let mut used = 0;
         background.passages.retain(|passage| {
             used += passage.note.len() + passage.heading.len() + passage.text.len();

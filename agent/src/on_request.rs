@@ -126,5 +126,5 @@ fn case_of(office: &Office, draft: &Item) -> Result<(Option<Case>, Background)> 
     };
     let earlier = draft.header.covered_tasks().filter_map(|stem| Task::filed(office.vault, stem)).collect();
     let case = Case { earlier, documents: documents::of(office.vault, &task), ..Case::alone(task, None) };
-    Background::of(office, &case, None).map(|background| (Some(case), background))
+    Background::of(office, &case, None, true).map(|background| (Some(case), background))
 }

@@ -115,7 +115,7 @@ impl<'a> Planner<'a> {
         let is_needed = for_model && needs_model(case, &plan, skill);
         let contact = order.as_ref().and_then(|order| order.contact.as_ref());
         let mut background = if is_needed || is_question {
-            Background::of(office, case, contact)?
+            Background::of(office, case, contact, is_needed)?
         } else {
             Background::default()
         };

@@ -48,7 +48,7 @@ pub fn run(context: &Context) -> Result<()> {
         },
     );
     if has_model && !crate::connect::search::is_connected(context) {
-        add("Search", "by words alone (`employee connect search` finds more of Knowledge/)".into());
+        add("Search", "built in (`employee connect search` finds more of Knowledge/)".into());
     }
     let month = (time::now() - std::time::Duration::from_secs(30 * 86_400)).date_naive();
     let approvals = log::events_since(&vault, month, |name| name == "file_approved")?;

@@ -34,9 +34,9 @@ pub fn all() -> Result<String> {
             }
         }
     }
-    for file in ["README.md", "LICENSE-APACHE"] {
-        let text = read(&workspace().join("libs/reader/models").join(file))?;
-        texts.entry(text).or_default().insert("the reader's weights".into());
+    for (owner, file) in [("reader", "README.md"), ("reader", "LICENSE-APACHE"), ("search", "README.md")] {
+        let text = read(&workspace().join(format!("libs/{owner}/models/{file}")))?;
+        texts.entry(text).or_default().insert(format!("the {owner}'s weights"));
     }
     for (text, names) in texts {
         writeln!(notices, "\n======== {}\n\n{text}", Vec::from_iter(names).join(", "))?;

@@ -32,7 +32,7 @@ mod words;
 use chrono::NaiveDate;
 pub use meeting::MeetingRequest;
 pub use mentions::{Date, Mentions, mentions};
-pub use model::{DIMENSIONS, WordId, word_id, word_vector};
+pub use model::WordVectors;
 
 use crate::{
     cue::Cue,

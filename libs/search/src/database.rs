@@ -1,10 +1,10 @@
 //! The passages in SQLite, with a full-text index of their words and their meanings.
 
-use crate::encoder::{Encoder, Gist};
+use crate::encoder::{self, Encoder, Gist};
 use crate::files::File;
 use crate::meaning::{self, Meaning, Vector};
 use crate::{Passage, cut, words};
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::types::{FromSql, FromSqlResult, ValueRef};
 use rusqlite::{Connection, Result, Row, Transaction, TransactionBehavior};
 use std::collections::HashMap;
 use std::path::Path;
@@ -14,8 +14,8 @@ const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, note TEXT, heading TEXT, text TEXT);
     CREATE INDEX IF NOT EXISTS passages_by_note ON passages (note);
-    CREATE TABLE IF NOT EXISTS meanings (id INTEGER PRIMARY KEY, meaning BLOB, crowding REAL);
-    CREATE TABLE IF NOT EXISTS gists (id INTEGER PRIMARY KEY, gist BLOB, crowding REAL);
+    CREATE TABLE IF NOT EXISTS meanings (id INTEGER PRIMARY KEY, vector BLOB, crowding REAL);
+    CREATE TABLE IF NOT EXISTS gists (id INTEGER PRIMARY KEY, vector BLOB, crowding REAL);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
         title, heading, text, content = '', contentless_delete = 1,
         tokenize = 'porter unicode61 remove_diacritics 2'
@@ -29,30 +29,30 @@ const ENCODED_AT_ONCE: usize = 200;
 pub type PassageId = i64;
 
 /// What the ranking knows of a passage.
-pub struct Entry {
+pub struct Entry<V> {
     pub id: PassageId,
-    pub meaning: Meaning,
+    pub vector: V,
     /// See [`meaning::crowding`].
     pub crowding: f32,
 }
 
-/// The same, from the sentence encoder.
-pub struct Gisted {
-    pub id: PassageId,
-    pub gist: Gist,
-    pub crowding: f32,
-}
-
-impl FromSql for Gist {
+impl<const N: usize> FromSql for Vector<N> {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         FromSql::column_result(value).map(|bytes| Self::from_bytes(&bytes))
     }
 }
 
-impl FromSql for Meaning {
-    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        Self::from_bytes(value.as_blob()?).ok_or(FromSqlError::InvalidType)
-    }
+/// A kind of vector, of which each passage has one.
+pub trait Stored: FromSql {
+    const TABLE: &str;
+}
+
+impl Stored for Meaning {
+    const TABLE: &str = "meanings";
+}
+
+impl Stored for Gist {
+    const TABLE: &str = "gists";
 }
 
 pub struct Database(Connection);
@@ -94,18 +94,17 @@ impl Database {
                 format!("{}. {heading}. {text}", Path::new(note).file_stem().unwrap_or_default().display())
             };
             let gists = encoder.gists(&some.iter().map(whole).collect::<Vec<_>>());
-            let gists = gists.into_iter().map(|gist| gist.map_or([0; _], |gist| gist.to_bytes()));
             let transaction = self.0.unchecked_transaction()?;
             for ((id, .., text), gist) in some.iter().zip(gists) {
                 // Another process may have given the id to another passage meanwhile.
                 let sql = "REPLACE INTO gists SELECT id, ?3, NULL FROM passages WHERE id = ?1 AND text = ?2";
-                transaction.prepare_cached(sql)?.execute((id, text, gist))?;
+                transaction.prepare_cached(sql)?.execute((id, text, gist.to_bytes()))?;
             }
             transaction.commit()?;
         }
         if self.0.prepare("SELECT 1 FROM gists WHERE crowding IS NULL")?.exists([])? {
             let transaction = self.0.unchecked_transaction()?;
-            measure_crowding(&transaction, "gists", "gist", |gist: &Gist| gist)?;
+            measure_crowding::<{ encoder::DIMENSIONS }>(&transaction)?;
             transaction.commit()?;
         }
         Ok(())
@@ -118,27 +117,22 @@ impl Database {
 
 impl Snapshot<'_> {
     /// Every passage, in the order of their ids.
-    pub fn entries(&self) -> Result<Vec<Entry>> {
-        let read = |row: &Row| Ok(Entry { id: row.get(0)?, meaning: row.get(1)?, crowding: row.get(2)? });
-        self.0
-            .prepare_cached("SELECT id, meaning, crowding FROM meanings ORDER BY id")?
-            .query_map([], read)?
-            .collect()
-    }
-
-    pub fn gists(&self) -> Result<Vec<Gisted>> {
-        let read = |row: &Row| Ok(Gisted { id: row.get(0)?, gist: row.get(1)?, crowding: row.get(2)? });
-        self.0
-            .prepare_cached("SELECT id, gist, ifnull(crowding, 0) FROM gists")?
-            .query_map([], read)?
-            .collect()
+    pub fn entries<V: Stored>(&self) -> Result<Vec<Entry<V>>> {
+        let read = |row: &Row| Ok(Entry { id: row.get(0)?, vector: row.get(1)?, crowding: row.get(2)? });
+        let sql = format!("SELECT id, vector, ifnull(crowding, 0) FROM {} ORDER BY id", V::TABLE);
+        self.0.prepare_cached(&sql)?.query_map([], read)?.collect()
     }
 
     /// The passages that hold a form of `phrase`, with their BM25, where more is better.
     pub fn matches(&self, phrase: &str) -> Result<Vec<(PassageId, f32)>> {
-        let quoted = format!("\"{}\"", phrase.replace('"', "\"\""));
         let sql = "SELECT rowid, -bm25(words, 2.0, 2.0, 1.0) FROM words WHERE words MATCH ?";
-        self.0.prepare_cached(sql)?.query_map([quoted], |row| row.try_into())?.collect()
+        self.0.prepare_cached(sql)?.query_map([quoted(phrase)], |row| row.try_into())?.collect()
+    }
+
+    /// The passages of the notes whose title holds a form of `word`.
+    pub fn titled(&self, word: &str) -> Result<Vec<PassageId>> {
+        let sql = "SELECT rowid FROM words WHERE title MATCH ?";
+        self.0.prepare_cached(sql)?.query_map([quoted(word)], |row| row.get(0))?.collect()
     }
 
     pub fn passage(&self, id: PassageId) -> Result<Passage> {
@@ -146,6 +140,10 @@ impl Snapshot<'_> {
             Ok(Passage { note: row.get(0)?, heading: row.get(1)?, text: row.get(2)? })
         })
     }
+}
+
+fn quoted(phrase: &str) -> String {
+    format!("\"{}\"", phrase.replace('"', "\"\""))
 }
 
 fn stamps(connection: &Connection) -> Result<HashMap<String, String>> {
@@ -165,20 +163,19 @@ fn refresh(connection: &Connection, files: &[File]) -> Result<()> {
     }
     stale.keys().try_for_each(|name| remove(connection, name))?;
     changed.into_iter().try_for_each(|file| add(connection, file))?;
-    measure_crowding(connection, "meanings", "meaning", |meaning: &Meaning| &meaning.whole)
+    measure_crowding::<{ meaning::DIMENSIONS }>(connection)
 }
 
 /// Any note can change the crowding of any other.
-fn measure_crowding<T: FromSql, const N: usize>(
-    connection: &Connection,
-    table: &str,
-    column: &str,
-    vector: impl Fn(&T) -> &Vector<N>,
-) -> Result<()> {
-    let sql = format!("SELECT id, note, {column} FROM passages JOIN {table} USING (id) ORDER BY note, id");
-    let rows: Vec<(PassageId, String, T)> =
+fn measure_crowding<const N: usize>(connection: &Connection) -> Result<()>
+where
+    Vector<N>: Stored,
+{
+    let table = Vector::<N>::TABLE;
+    let sql = format!("SELECT id, note, vector FROM passages JOIN {table} USING (id) ORDER BY note, id");
+    let rows: Vec<(PassageId, String, Vector<N>)> =
         connection.prepare(&sql)?.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
-    let passages: Vec<_> = rows.iter().map(|(_, note, stored)| (note.as_str(), vector(stored))).collect();
+    let passages: Vec<_> = rows.iter().map(|(_, note, vector)| (note.as_str(), vector)).collect();
     let mut update = connection
         .prepare(&format!("UPDATE {table} SET crowding = ?2 WHERE id = ?1 AND crowding IS NOT ?2"))?;
     let mut measured = rows.iter().zip(meaning::crowding(&passages));
@@ -206,8 +203,8 @@ fn add(connection: &Connection, file: &File) -> Result<()> {
             .prepare_cached("INSERT INTO passages (note, heading, text) VALUES (?, ?, ?)")?
             .insert((&note, &heading, &text))?;
         connection
-            .prepare_cached("INSERT INTO meanings (id, meaning) VALUES (?, ?)")?
-            .execute((id, Meaning::of(&title, &heading, &text).to_bytes()))?;
+            .prepare_cached("INSERT INTO meanings (id, vector) VALUES (?, ?)")?
+            .execute((id, Meaning::of(&format!("{title} {heading} {text}")).to_bytes()))?;
         connection
             .prepare_cached("INSERT INTO words (rowid, title, heading, text) VALUES (?, ?, ?, ?)")?
             .execute((id, &title, words::spaced(&heading), words::spaced(&text)))?;

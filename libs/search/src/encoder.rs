@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use vault_core::text::head;
 
-const DIMENSIONS: usize = 384;
+pub const DIMENSIONS: usize = 384;
 /// The length that the encoder was trained on.
 const MOST_TOKENS: usize = 128;
 const MOST_CHARACTERS: usize = 8 * MOST_TOKENS;
@@ -18,6 +18,9 @@ const VOCABULARY: usize = 30_522;
 const UNKNOWN: u32 = 100;
 const START: u32 = 101;
 const END: u32 = 102;
+
+/// The encoder's graph with our corrections. It points into the published file for its large weights.
+static TUNED: &[u8] = include_bytes!("../models/tuned.onnx");
 
 pub type Gist = Vector<DIMENSIONS>;
 
@@ -42,16 +45,18 @@ impl Encoder {
         );
         let model = ModelOptions::with_ops(operators)
             .prepack_weights(true)
-            .load_file(folder.join("model_quantized.onnx"));
+            .external_data("published.data", std::fs::read(folder.join("model_quantized.onnx")).ok()?)
+            .load_static_slice(TUNED);
         Some(Self { pieces: WordPiece::from_vocab(ids, <_>::default()), model: model.ok()? })
     }
 
     /// Short texts are quicker side by side than each on every core.
-    pub fn gists(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<Option<Gist>> {
-        rten::thread_pool().run(|| texts.par_iter().map(|text| self.gist(text.as_ref())).collect())
+    /// The gist is zero for a script that it does not know.
+    pub fn gists(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<Gist> {
+        let gist = |text: &str| self.gist(text).unwrap_or_else(|| Gist::along([0.0; _]));
+        rten::thread_pool().run(|| texts.par_iter().map(|text| gist(text.as_ref())).collect())
     }
 
-    /// `None` for a script that it does not know.
     fn gist(&self, text: &str) -> Option<Gist> {
         let tokens = self.tokens(head(text, MOST_CHARACTERS))?;
         if tokens.iter().filter(|&&token| token == UNKNOWN).count() * 5 > tokens.len() {

@@ -1,18 +1,18 @@
 //! An index of files cut into passages. It is a cache, so no trouble with its file is an error.
 
+use crate::Passage;
+use crate::choose::choose;
 use crate::database::Database;
 use crate::encoder::Encoder;
 use crate::files::File;
-use crate::question::Question;
-use crate::{Passage, gists, rank};
 use rusqlite::ErrorCode::{DatabaseBusy, DatabaseLocked};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use vault_core::{Error, Result, Vault};
 
-/// Raise it when the tables, the cutting or the word vectors change, so that two releases never share a file.
-const FORMAT: u32 = 3;
+/// Raise it when the tables, the cutting or the models change, so that two releases never share a file.
+const FORMAT: u32 = 4;
 
 pub struct Index {
     files: Vec<File>,
@@ -35,26 +35,14 @@ impl Index {
         Ok(Self { files, encoder, cache, database: Mutex::new(database) })
     }
 
-    pub fn passages(&self, question: &str, most: usize) -> Result<Vec<Passage>> {
-        let question = Question::read(question);
+    pub fn passages(&self, mail: &str, most: usize, only_if_sure: bool) -> Result<Vec<Passage>> {
         let search = |database: &Database| -> rusqlite::Result<Vec<Passage>> {
             let snapshot = database.snapshot()?;
-            // The encoder reads the mail while the words are sought.
-            let (by_words, read) = std::thread::scope(|scope| {
-                let reading = self
-                    .encoder
-                    .as_ref()
-                    .map(|encoder| scope.spawn(|| gists::Mail::read(encoder, &question, most)));
-                let by_words = rank::best(&snapshot, &question, most.max(gists::HEEDED));
-                let passages = reading.as_ref().map(|_| snapshot.gists());
-                (by_words, reading.and_then(|reading| reading.join().ok()?).zip(passages))
-            });
-            let by_words = by_words?;
-            let by_gist = read
-                .map(|(mail, passages)| passages.map(|all| mail.best(&all, &by_words, most)))
-                .transpose()?;
-            let best = by_gist.filter(|best| !best.is_empty()).unwrap_or(by_words);
-            best.into_iter().take(most).map(|id| snapshot.passage(id)).collect()
+            let choice = choose(&snapshot, self.encoder.as_ref(), mail, most)?;
+            if only_if_sure && !choice.is_sure {
+                return Ok(Vec::new());
+            }
+            choice.passages.into_iter().map(|id| snapshot.passage(id)).collect()
         };
         let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let error = match search(&database) {

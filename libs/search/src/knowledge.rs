@@ -24,9 +24,14 @@ impl Knowledge {
             .map(Self)
     }
 
-    /// At most `most` passages that bear on a whole mail, best first. Each of its questions gets one
-    /// before any gets two.
-    pub fn passages(&self, question: &str, most: usize) -> Result<Vec<Passage>> {
-        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(question, most))
+    /// The likeliest passages to answer a whole mail, best first, for a model that can pass over wrong ones.
+    /// Each of its questions gets one before any gets two.
+    pub fn passages(&self, mail: &str, most: usize) -> Result<Vec<Passage>> {
+        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(mail, most, false))
+    }
+
+    /// The same, for a person: none, unless the notes plainly bear on the mail.
+    pub fn sure_passages(&self, mail: &str, most: usize) -> Result<Vec<Passage>> {
+        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(mail, most, true))
     }
 }

@@ -1,5 +1,6 @@
 //! Finds the passages of the owner's notes that answer a mail, offline.
 
+mod choose;
 mod cut;
 mod database;
 mod encoder;

@@ -9,12 +9,15 @@ const MOST_TERMS: usize = 64;
 
 /// A sentence that starts so asks, with or without a question mark.
 const OPENERS: &str = "any are can could do does how is what when where which who will would";
-/// So does one that holds any of these.
+/// These may come before the opener.
+const LEAD_INS: &str = "also and but hello hey hi hiya so";
+/// A sentence that holds any of these asks too.
 const REQUESTS: &str =
     "ask confirm interested know like looking need please tell want wonder wondered wondering";
 
 pub struct Question {
-    pub text: String,
+    /// Every sentence as written, and whether it asks.
+    written: Vec<(bool, String)>,
     pub terms: Vec<Term>,
     /// Those that ask come first.
     pub sentences: Vec<Sentence>,
@@ -33,9 +36,11 @@ impl Question {
     pub fn read(mail: &str) -> Self {
         let mut read: Vec<(bool, String, Vec<Term>)> = Vec::new();
         let mail = head(mail, MOST_CHARACTERS);
+        let mut written = Vec::new();
         for sentence in sentences(mail) {
             let words = words::split(&sentence);
             let (asks, terms) = (asks(&sentence, &words), words::terms(&words));
+            written.push((asks, sentence.clone()));
             match read.last_mut() {
                 // A question leans on the remark before it: "Is that something you do?"
                 Some((asked @ false, text, before)) if asks => {
@@ -51,7 +56,7 @@ impl Question {
             *asks |= !mail.trim().contains('\n');
         }
         read.sort_by_key(|(asks, ..)| !asks);
-        let mut question = Self { text: mail.into(), terms: Vec::new(), sentences: Vec::new() };
+        let mut question = Self { written, terms: Vec::new(), sentences: Vec::new() };
         for (asks, text, terms) in read {
             let mut terms: Vec<_> = terms.into_iter().filter_map(|term| question.place(term)).collect();
             terms.sort_unstable();
@@ -59,6 +64,23 @@ impl Question {
             question.sentences.push(Sentence { asks, text, terms });
         }
         question
+    }
+
+    /// As much of the mail as fits in `room` characters: what asks, then the subject, then what stands
+    /// nearest before a question. Signatures and small print are the first to be left out.
+    pub fn heart(&self, mut room: usize) -> String {
+        let mut places: Vec<_> = (0..self.written.len()).collect();
+        let mut to_question = vec![usize::MAX; places.len() + 1];
+        for &at in places.iter().rev() {
+            to_question[at] = if self.written[at].0 { 0 } else { to_question[at + 1].saturating_add(1) };
+        }
+        places.sort_by_key(|&at| if at == 0 { to_question[at].min(1) } else { to_question[at] });
+        let mut kept = vec![""; places.len()];
+        for at in places {
+            kept[at] = head(&self.written[at].1, room);
+            room -= kept[at].chars().count();
+        }
+        kept.concat()
     }
 
     /// Whether a sentence that asks holds the term at this place.
@@ -99,6 +121,6 @@ fn sentences(mail: &str) -> Vec<String> {
 fn asks(sentence: &str, words: &[String]) -> bool {
     let is_in = |list: &str, word: &String| list.split(' ').any(|listed| listed == word);
     sentence.ends_with(['?', '？', '؟'])
-        || words.first().is_some_and(|word| is_in(OPENERS, word))
+        || words.iter().find(|word| !is_in(LEAD_INS, word)).is_some_and(|word| is_in(OPENERS, word))
         || words.iter().any(|word| is_in(REQUESTS, word))
 }

@@ -1,23 +1,16 @@
-//! Chooses the passages for a mail, by its words and by their meanings: the best for each sentence that
-//! asks, then the best for the whole mail.
+//! Chooses the passages for a mail by its words: the best for each sentence that asks, then the best for
+//! the whole mail.
 
 use crate::database::{Entry, PassageId, Snapshot};
-use crate::meaning::{Likeness, Meanings};
+use crate::meaning::Meaning;
 use crate::question::{Question, Sentence};
 use crate::words::Term;
 use rusqlite::Result;
+use std::collections::HashMap;
 
 /// What a listed synonym is worth beside an unlisted word, and what the writer's own choice adds to it.
 const SYNONYM: f32 = 1.3;
 const WORDING: f32 = 0.5;
-/// What a word's likeness to a whole passage is worth beside the word itself.
-const WHOLE: f32 = 1.5;
-/// What the likest other word is worth beside the word itself.
-const NEAR: f32 = 0.92;
-/// The likeness above which another word earns points, and the one above which it is also evidence.
-/// Any mail is faintly like any passage.
-const FAINT: f32 = 0.1;
-const CLEAR: f32 = 0.35;
 /// What a word is worth outside the sentences that ask, or outside the one being answered.
 const CONTEXT: f32 = 0.6;
 /// The evidence that a sentence needs. No single word is enough for one that asks nothing.
@@ -40,12 +33,15 @@ struct Score {
     evidence: f32,
 }
 
-pub fn best(index: &Snapshot, question: &Question, most: usize) -> Result<Vec<PassageId>> {
-    let entries = index.entries()?;
-    let meanings = Meanings::new(entries.iter().map(|entry| &entry.meaning).collect());
+pub fn best(
+    index: &Snapshot,
+    entries: &[Entry<Meaning>],
+    question: &Question,
+    most: usize,
+) -> Result<Vec<PassageId>> {
     let mut by_term = Vec::new();
     for (place, term) in question.terms.iter().enumerate() {
-        by_term.push(scores(index, &entries, &meanings, term, question.asks_about(place))?);
+        by_term.push(scores(index, entries, term, question.asks_about(place))?);
     }
     let mail = sum(by_term.iter(), entries.len());
     let answer = |sentence: &Sentence| Some((sentence.asks, answer(sentence, &by_term, &mail)?));
@@ -61,39 +57,43 @@ pub fn best(index: &Snapshot, question: &Question, most: usize) -> Result<Vec<Pa
     Ok(best.into_iter().take(most).map(|at| entries[at].id).collect())
 }
 
+/// How plainly the mail names each passage's note, where 1 is a word that is in no other title.
+pub fn naming(index: &Snapshot, question: &Question, passages: usize) -> Result<HashMap<PassageId, f32>> {
+    let mut naming = HashMap::new();
+    for term in &question.terms {
+        let (Term::Word(word) | Term::Wording(word)) = term else { continue };
+        let titled = index.titled(word)?;
+        let rarity = rarity(titled.len(), passages);
+        titled.into_iter().for_each(|id| *naming.entry(id).or_default() += rarity);
+    }
+    Ok(naming)
+}
+
+fn rarity(holders: usize, passages: usize) -> f32 {
+    let all = passages.max(FEWEST_PASSAGES) as f32;
+    (all / holders.max(1) as f32).ln_1p() / all.ln_1p()
+}
+
 /// One for each entry.
-fn scores(
-    index: &Snapshot,
-    entries: &[Entry],
-    meanings: &Meanings,
-    term: &Term,
-    is_asked: bool,
-) -> Result<Vec<Score>> {
-    let (phrases, likeness, worth) = match term {
-        Term::Word(word) => (&[word.as_str()][..], meanings.likeness(word), 1.0),
-        Term::Meaning(ways) => (*ways, None, SYNONYM),
-        Term::Wording(word) => (&[word.as_str()][..], meanings.likeness(word), WORDING),
+fn scores(index: &Snapshot, entries: &[Entry<Meaning>], term: &Term, is_asked: bool) -> Result<Vec<Score>> {
+    let (phrases, worth) = match term {
+        Term::Word(word) => (&[word.as_str()][..], 1.0),
+        Term::Meaning(ways) => (*ways, SYNONYM),
+        Term::Wording(word) => (&[word.as_str()][..], WORDING),
     };
     let matches = matches(index, entries, phrases)?;
-    let holders = matches.iter().filter(|&&found| found > 0.0).count().max(1);
-    let all = entries.len().max(FEWEST_PASSAGES) as f32;
-    let rarity = (all / holders as f32).ln_1p() / all.ln_1p();
+    let holders = matches.iter().filter(|&&found| found > 0.0).count();
+    let rarity = rarity(holders, entries.len());
     let weight = worth * rarity.sqrt() * if is_asked { 1.0 } else { CONTEXT };
-    let above = |floor: f32, likeness: f32| (likeness - floor) / (1.0 - floor);
     let score = |(at, found): (usize, f32)| {
-        let Likeness { likest_word, whole } = likeness.as_ref().map(|all| all[at]).unwrap_or_default();
-        let likest_word = NEAR * likest_word;
         let standing = 1.0 - CROWDING_COST * (entries[at].crowding - USUAL_CROWDING).max(0.0);
-        Score {
-            points: weight * standing * (found.max(above(FAINT, likest_word)) + WHOLE * whole),
-            evidence: worth * rarity * found.max(above(CLEAR, likest_word)),
-        }
+        Score { points: weight * standing * found, evidence: worth * rarity * found }
     };
     Ok(matches.into_iter().enumerate().map(score).collect())
 }
 
 /// For each entry, from 0 if it has none of the phrases to 1 for the best by BM25.
-fn matches(index: &Snapshot, entries: &[Entry], phrases: &[&str]) -> Result<Vec<f32>> {
+fn matches(index: &Snapshot, entries: &[Entry<Meaning>], phrases: &[&str]) -> Result<Vec<f32>> {
     let mut best = vec![0.0_f32; entries.len()];
     for phrase in phrases {
         let matches = index.matches(phrase)?;

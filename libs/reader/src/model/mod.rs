@@ -7,7 +7,7 @@ mod vectors;
 
 pub use features::Features;
 pub use network::{Network, Pass, Shape, UNIT, VECTOR_UNIT, Weight, softmax};
-pub use vectors::{DIMENSIONS, WordId, word_id, word_vector};
+pub use vectors::{DIMENSIONS, WordVectors};
 
 use crate::{
     Message, Reading,

@@ -1,4 +1,4 @@
-//! A vector for each English word, read in place from the file that `scripts/word_vectors.py` writes.
+//! A vector for each English word, read in place from a file.
 
 use crate::words::fold;
 
@@ -6,40 +6,38 @@ pub const DIMENSIONS: usize = 96;
 const WORD_BYTES: usize = 16;
 const SHORTEST_STEM: usize = 4;
 
-static FILE: &[u8] = include_bytes!("../../models/words.bin");
+/// `scripts/word_vectors.py` writes it.
+static WORDS: WordVectors<DIMENSIONS> = WordVectors(include_bytes!("../../models/words.bin"));
 
-/// A word's place in the file. It changes when the file does.
-pub type WordId = u16;
+/// Every word, sorted and padded with zeros, and then every vector as signed bytes.
+pub struct WordVectors<const N: usize>(pub &'static [u8]);
 
-/// The word, or else the longest word that it begins with.
-pub fn word_id(word: &str) -> Option<WordId> {
-    let length = word.len().min(WORD_BYTES);
-    (length.min(SHORTEST_STEM)..=length).rev().find_map(|length| find(word, length))?.try_into().ok()
-}
+impl<const N: usize> WordVectors<N> {
+    /// That of the word, or else of the longest word that it begins with, or else zero.
+    pub fn of(&self, word: &str) -> [i16; N] {
+        let length = word.len().min(WORD_BYTES);
+        let bytes = (length.min(SHORTEST_STEM)..=length).rev().find_map(|length| self.find(word, length));
+        bytes.map_or([0; N], |bytes| bytes.map(|byte| byte.cast_signed().into()))
+    }
 
-/// Zero if there is no such word.
-pub fn word_vector(id: WordId) -> [i16; DIMENSIONS] {
-    let bytes = tables().1.get(usize::from(id));
-    bytes.map_or([0; DIMENSIONS], |bytes| bytes.map(|byte| byte.cast_signed().into()))
+    fn find(&self, word: &str, length: usize) -> Option<&[u8; N]> {
+        let mut key = [0; WORD_BYTES];
+        for (byte, letter) in key.iter_mut().zip(word.chars().filter_map(fold).take(length)) {
+            *byte = letter.try_into().ok()?;
+        }
+        let (words, vectors) = self.0.split_at(self.0.len() / (WORD_BYTES + N) * WORD_BYTES);
+        let place = words
+            .as_chunks()
+            .0
+            .binary_search_by_key(&u128::from_be_bytes(key), |word| u128::from_be_bytes(*word));
+        vectors.as_chunks().0.get(place.ok()?)
+    }
 }
 
 pub fn of(word: &str) -> [i16; DIMENSIONS] {
-    word_id(word).map_or([0; DIMENSIONS], word_vector)
+    WORDS.of(word)
 }
 
 pub fn knows(word: &str) -> bool {
-    word.is_ascii() && find(word, WORD_BYTES).is_some()
-}
-
-fn find(word: &str, length: usize) -> Option<usize> {
-    let mut key = [0; WORD_BYTES];
-    for (byte, letter) in key.iter_mut().zip(word.chars().filter_map(fold).take(length)) {
-        *byte = letter.try_into().ok()?;
-    }
-    tables().0.binary_search_by_key(&u128::from_be_bytes(key), |word| u128::from_be_bytes(*word)).ok()
-}
-
-fn tables() -> (&'static [[u8; WORD_BYTES]], &'static [[u8; DIMENSIONS]]) {
-    let (words, vectors) = FILE.split_at(FILE.len() / (WORD_BYTES + DIMENSIONS) * WORD_BYTES);
-    (words.as_chunks().0, vectors.as_chunks().0)
+    word.is_ascii() && WORDS.find(word, WORD_BYTES).is_some()
 }

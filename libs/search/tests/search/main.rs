@@ -1,8 +1,10 @@
 mod cache;
+mod dental;
 mod kennels;
 mod notes;
 mod quality;
 mod shop;
+mod unseen;
 mod venue;
 
 use search::{Knowledge, Passage};
@@ -36,7 +38,7 @@ impl Home {
     }
 
     fn cache(&self) -> std::path::PathBuf {
-        self.vault(false).cache_file("knowledge-3.sqlite")
+        self.vault(false).cache_file("knowledge-4.sqlite")
     }
 
     /// It is empty: `make test-real` tests the encoder.

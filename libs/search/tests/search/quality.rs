@@ -1,6 +1,6 @@
 //! How often the right passage is found. `--nocapture` shows the scores and the misses.
 
-use crate::{Home, kennels, shop, venue};
+use crate::{Home, dental, kennels, shop, unseen, venue};
 use search::Knowledge;
 
 fn notes() -> Vec<(String, String)> {
@@ -28,7 +28,7 @@ fn score(knowledge: &Knowledge, name: &str, set: &str) -> usize {
 #[test]
 fn the_right_passage_is_in_the_top_three() {
     for (vault, notes, floors) in
-        [("1,000 notes", notes(), [39, 45]), ("the 42 real notes", notes()[..42].to_vec(), [45, 45])]
+        [("1,000 notes", notes(), [47, 48]), ("the 42 real notes", notes()[..42].to_vec(), [48, 48])]
     {
         let home = Home::with(&notes);
         let knowledge = home.open();
@@ -41,13 +41,25 @@ fn the_right_passage_is_in_the_top_three() {
 fn so_it_is_for_other_businesses() {
     let random = || fastrand::Rng::with_seed(1);
     for (name, notes, real, questions, floors) in [
-        ("Kennels", kennels::notes(&mut random()), kennels::REAL_NOTES, kennels::QUESTIONS, [36, 40]),
-        ("Venue", venue::notes(&mut random()), venue::REAL_NOTES, venue::QUESTIONS, [21, 26]),
+        ("Kennels", kennels::notes(&mut random()), kennels::REAL_NOTES, kennels::QUESTIONS, [45, 47]),
+        ("Dental", dental::notes(&mut random()), dental::REAL_NOTES, dental::QUESTIONS, [36, 38]),
+        ("Venue", venue::notes(&mut random()), venue::REAL_NOTES, venue::QUESTIONS, [43, 43]),
     ] {
         for (notes, floor) in [&notes[..], &notes[..real]].into_iter().zip(floors) {
             let name = format!("{name}, {} notes in one folder", notes.len());
             assert!(score(&Home::with(notes).open(), &name, questions) >= floor);
         }
+    }
+}
+
+/// Its misses are not shown, so that nobody tunes to them.
+#[test]
+fn and_for_trades_that_nothing_was_tuned_to() {
+    for unseen::Business { name, notes, questions } in unseen::businesses() {
+        let home = Home::with(&notes);
+        let [three, six] = unseen::found(&home.open(), questions);
+        println!("{name}: {three} of 50, and {six} in the first six");
+        assert!(three >= 32);
     }
 }
 
@@ -67,7 +79,7 @@ fn a_product_is_found_among_its_like() {
     });
     let found = found.count();
     println!("Products: {found} of 30");
-    assert!(found >= 24);
+    assert!(found >= 28);
 }
 
 #[test]
@@ -82,10 +94,39 @@ fn each_question_of_a_mail_gets_its_passage() {
 }
 
 #[test]
-fn unrelated_mail_gets_nothing() {
+fn nothing_is_sure_to_bear_on_unrelated_mail() {
     let home = Home::with(&notes());
+    let knowledge = home.open();
+    assert_eq!(
+        knowledge.sure_passages("Do you take cheques?", 1).unwrap()[0].note,
+        "Knowledge/Policies/Payment.md"
+    );
     for mail in UNRELATED {
-        assert_eq!(home.ask(mail), [], "{mail}");
+        assert_eq!(knowledge.sure_passages(mail, 3).unwrap(), [], "{mail}");
+    }
+}
+
+#[test]
+fn a_question_is_found_amid_news_and_small_print() {
+    let news = "The garden has done well this year, and my sister came to stay. ".repeat(20);
+    let small_print = "This message is confidential. Our liability is limited by our terms. ".repeat(20);
+    let mail = format!("Hello again\n{news}\nCan I pay in instalments?\nAda\n{small_print}");
+    let found = Home::with(&notes()).ask(&mail);
+    assert!(found.iter().any(|passage| passage.text.contains("Interest-free finance")), "{found:?}");
+}
+
+#[test]
+fn a_mail_needs_no_question_mark_and_no_question() {
+    let home = Home::with(&notes());
+    for (mail, right) in [
+        ("(no subject)\nhi how much for a tandem\nthanks jo", "Knowledge/Hire.md"),
+        ("Tomorrow\nSorry, I'm poorly and can't make it.\nJo", "no-show"),
+    ] {
+        let found = home.ask(mail);
+        assert!(
+            found.iter().any(|passage| passage.note == right || passage.text.contains(right)),
+            "{found:?}"
+        );
     }
 }
 

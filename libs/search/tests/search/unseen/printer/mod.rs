@@ -1,5 +1,4 @@
 //! A print and sign shop, with every note in one folder, written and labelled by a model.
-//! Tune to it and its score means nothing.
 
 use crate::shop::{self, Templates};
 
