@@ -41,7 +41,8 @@ impl Background {
         let mut background = Self { passages, ..Self::default() };
         let mut used = 0;
         background.passages.retain(|passage| {
-            used += passage.note.len() + passage.heading.len() + passage.text.len();
+            used +=
+                [&passage.note, &passage.heading, &passage.text].iter().flat_map(|part| part.chars()).count();
             used <= KNOWLEDGE_CHARS
         });
         let person = outside

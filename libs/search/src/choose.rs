@@ -8,17 +8,24 @@ use crate::question::Question;
 use crate::rank;
 use rusqlite::Result;
 
-/// The score at which meaning alone shows that the notes bear on a mail.
+/// The score at which meaning alone shows that a passage bears on a mail.
 const SURE: f32 = 0.4;
 
-pub struct Choice {
-    /// Best first.
-    pub passages: Vec<PassageId>,
-    /// If not, they are only the likeliest: many right answers are no more like their question than wrong ones.
-    pub is_sure: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Many right answers are no more like their question than wrong ones.
+    Likeliest,
+    /// Only those that share enough words with the mail, or are plainly like it.
+    Sure,
 }
 
-pub fn choose(index: &Snapshot, encoder: Option<&Encoder>, mail: &str, most: usize) -> Result<Choice> {
+pub fn choose(
+    index: &Snapshot,
+    encoder: Option<&Encoder>,
+    mail: &str,
+    most: usize,
+    reach: Reach,
+) -> Result<Vec<PassageId>> {
     let question = &Question::read(mail);
     std::thread::scope(|scope| {
         // The encoder reads the mail while the words are sought.
@@ -30,11 +37,12 @@ pub fn choose(index: &Snapshot, encoder: Option<&Encoder>, mail: &str, most: usi
             order: rank::best(index, &meanings, question, HEEDED)?,
             naming: rank::naming(index, question, meanings.len())?,
         };
-        let mut is_sure = !leads.order.is_empty();
+        let mut sure = leads.order.clone();
         if let Some(mail) =
             Mail::read(question, most, FOR_MEANINGS, |texts| texts.iter().copied().map(Meaning::of).collect())
         {
-            is_sure |= mail.improve(&mut leads, &meanings) > SURE;
+            let scores = mail.improve(&mut leads, &meanings);
+            sure.extend(scores.iter().filter(|(score, _)| *score > SURE).map(|(_, id)| id));
         }
         if let Some(reading) = reading {
             let gists = index.entries()?;
@@ -42,7 +50,11 @@ pub fn choose(index: &Snapshot, encoder: Option<&Encoder>, mail: &str, most: usi
                 mail.improve(&mut leads, &gists);
             }
         }
-        leads.order.truncate(most);
-        Ok(Choice { passages: leads.order, is_sure })
+        Ok(leads
+            .order
+            .into_iter()
+            .filter(|id| reach == Reach::Likeliest || sure.contains(id))
+            .take(most)
+            .collect())
     })
 }

@@ -17,7 +17,7 @@ const USUAL_CROWDING: f32 = 0.55;
 const NAMING: [f32; 2] = [0.5, 0.8];
 /// The likeness that a passage needs if the earlier order leaves it out.
 const BEARING: f32 = 0.1;
-/// The likeness of a passage in an unknown script, if it does not.
+/// The likeness of a passage in an unknown language, if it does not.
 const UNREAD: f32 = 0.4;
 
 /// What is tuned for each kind of vector.
@@ -48,7 +48,7 @@ pub struct Mail<const N: usize> {
 }
 
 impl<const N: usize> Mail<N> {
-    /// `None` if it is in an unknown script.
+    /// `None` if it is in an unknown language.
     pub fn read(
         question: &Question,
         most: usize,
@@ -67,8 +67,8 @@ impl<const N: usize> Mail<N> {
     }
 
     /// Puts the leads in a better order, and adds to them. Each question gets a passage before any gets
-    /// two. The result is the best score.
-    pub fn improve(&self, leads: &mut Leads, passages: &[Entry<Vector<N>>]) -> f32 {
+    /// two. The result is every score.
+    pub fn improve(&self, leads: &mut Leads, passages: &[Entry<Vector<N>>]) -> Vec<(f32, PassageId)> {
         // A complaint asks nothing, and still has an answer.
         let asks = if self.asks.is_empty() { slice::from_ref(&self.whole) } else { &self.asks };
         let orders: Vec<_> = asks.iter().map(|ask| self.order(ask, leads, passages)).collect();
@@ -78,7 +78,7 @@ impl<const N: usize> Mail<N> {
                 leads.order.push(*id);
             }
         }
-        orders.iter().flatten().map(|&(score, _)| score).fold(0.0, f32::max)
+        orders.concat()
     }
 
     fn order(&self, ask: &Vector<N>, leads: &Leads, passages: &[Entry<Vector<N>>]) -> Vec<(f32, PassageId)> {

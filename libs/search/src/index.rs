@@ -1,7 +1,7 @@
 //! An index of files cut into passages. It is a cache, so no trouble with its file is an error.
 
 use crate::Passage;
-use crate::choose::choose;
+use crate::choose::{Reach, choose};
 use crate::database::Database;
 use crate::encoder::Encoder;
 use crate::files::File;
@@ -35,14 +35,13 @@ impl Index {
         Ok(Self { files, encoder, cache, database: Mutex::new(database) })
     }
 
-    pub fn passages(&self, mail: &str, most: usize, only_if_sure: bool) -> Result<Vec<Passage>> {
+    pub fn passages(&self, mail: &str, most: usize, reach: Reach) -> Result<Vec<Passage>> {
         let search = |database: &Database| -> rusqlite::Result<Vec<Passage>> {
             let snapshot = database.snapshot()?;
-            let choice = choose(&snapshot, self.encoder.as_ref(), mail, most)?;
-            if only_if_sure && !choice.is_sure {
-                return Ok(Vec::new());
-            }
-            choice.passages.into_iter().map(|id| snapshot.passage(id)).collect()
+            choose(&snapshot, self.encoder.as_ref(), mail, most, reach)?
+                .into_iter()
+                .map(|id| snapshot.passage(id))
+                .collect()
         };
         let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let error = match search(&database) {

@@ -1,5 +1,6 @@
 //! The `Knowledge/` folder, where the owner keeps the facts of the business.
 
+use crate::choose::Reach;
 use crate::encoder::Encoder;
 use crate::index::Index;
 use crate::{Passage, files};
@@ -27,11 +28,11 @@ impl Knowledge {
     /// The likeliest passages to answer a whole mail, best first, for a model that can pass over wrong ones.
     /// Each of its questions gets one before any gets two.
     pub fn passages(&self, mail: &str, most: usize) -> Result<Vec<Passage>> {
-        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(mail, most, false))
+        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(mail, most, Reach::Likeliest))
     }
 
-    /// The same, for a person: none, unless the notes plainly bear on the mail.
+    /// The same, for a person: only those that plainly bear on the mail.
     pub fn sure_passages(&self, mail: &str, most: usize) -> Result<Vec<Passage>> {
-        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(mail, most, true))
+        self.0.as_ref().map_or(Ok(Vec::new()), |index| index.passages(mail, most, Reach::Sure))
     }
 }

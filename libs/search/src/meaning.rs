@@ -16,14 +16,18 @@ const MOST_COMPARED: usize = 2500;
 
 pub struct Vector<const N: usize>([i16; N]);
 
-/// The sum of a text's words. It is zero for a script that has no vectors.
+/// The sum of a text's words. It is zero unless most are English.
 pub type Meaning = Vector<DIMENSIONS>;
 
 impl Meaning {
     pub fn of(text: &str) -> Self {
         let mut sum = [0.0; DIMENSIONS];
-        for word in BTreeSet::from_iter(words::split(text)) {
-            sum.iter_mut().zip(WORDS.of(&word)).for_each(|(sum, x)| *sum += f32::from(x));
+        let words = BTreeSet::from_iter(
+            words::split(text).into_iter().filter(|word| word.chars().all(char::is_alphabetic)),
+        );
+        let is_english = words.iter().filter(|word| WORDS.knows(word)).count() * 2 > words.len();
+        for word in words.iter().filter(|_| is_english) {
+            sum.iter_mut().zip(WORDS.of(word)).for_each(|(sum, x)| *sum += f32::from(x));
         }
         Self::along(sum)
     }

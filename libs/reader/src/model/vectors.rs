@@ -20,6 +20,10 @@ impl<const N: usize> WordVectors<N> {
         bytes.map_or([0; N], |bytes| bytes.map(|byte| byte.cast_signed().into()))
     }
 
+    pub fn knows(&self, word: &str) -> bool {
+        word.is_ascii() && self.find(word, WORD_BYTES).is_some()
+    }
+
     fn find(&self, word: &str, length: usize) -> Option<&[u8; N]> {
         let mut key = [0; WORD_BYTES];
         for (byte, letter) in key.iter_mut().zip(word.chars().filter_map(fold).take(length)) {
@@ -39,5 +43,5 @@ pub fn of(word: &str) -> [i16; DIMENSIONS] {
 }
 
 pub fn knows(word: &str) -> bool {
-    word.is_ascii() && WORDS.find(word, WORD_BYTES).is_some()
+    WORDS.knows(word)
 }

@@ -75,3 +75,23 @@ fn any_note_and_any_question_are_taken() {
     (0..200).for_each(|most| assert!(knowledge.passages(&text(), most % 4).unwrap().len() <= most % 4));
     assert!(home.cache().exists(), "no question may pass for damage");
 }
+
+#[test]
+fn english_meanings_do_not_reorder_another_language() {
+    let home = Home::with(&[
+        ("Knowledge/Refunds.md", "If a cake was damaged or late, we refund it."),
+        ("Knowledge/Lieferung.md", "Die Lieferung kostet fünf Euro."),
+    ]);
+    assert_eq!(home.ask("Was kostet die Lieferung?")[0].note, "Knowledge/Lieferung.md");
+}
+
+#[test]
+fn one_sure_passage_does_not_vouch_for_the_rest() {
+    let home = Home::with(&[
+        ("Knowledge/Parking.md", "There are two spaces behind the shop."),
+        ("Knowledge/Storage.md", "Keep the cake in a cool place."),
+        ("Knowledge/Hours.md", "We open from nine to five."),
+    ]);
+    let found = home.open().sure_passages("Where can I park?", 3).unwrap();
+    assert_eq!(Vec::from_iter(found.iter().map(|passage| &passage.note)), ["Knowledge/Parking.md"]);
+}
