@@ -22,10 +22,10 @@ pub fn knowledge(random: &mut fastrand::Rng) {
     office.set("EMPLOYEE_SEARCH_MODEL", model.display());
     shop::notes(random).iter().for_each(|(name, text)| office.write(name, text));
     settle(&office);
-    measure(&office, &model, "by words");
+    measure(&office, &model, "built in");
     office.set("SSL_CERT_FILE", std::env::var("SSL_CERT_FILE").unwrap_or_default());
     office.run("employee connect search");
-    measure(&office, &model, "by meaning");
+    measure(&office, &model, "with the encoder");
 }
 
 fn measure(office: &Office, model: &std::path::Path, how: &str) {
@@ -37,7 +37,7 @@ fn measure(office: &Office, model: &std::path::Path, how: &str) {
         _ = fs::remove_dir_all(&cache);
         timed(open)
     });
-    println!("| Index 1,000 notes {how} | {} | | | |", time(cold));
+    println!("| Index 1,000 notes, {how} | {} | | | |", time(cold));
     println!("| Open their index, unchanged | {} | | | |", time(median(21, || timed(open))));
 
     let knowledge = open();
