@@ -30,7 +30,7 @@ impl Index {
             Some(database) => database,
             None => Database::in_memory(&files).map_err(failed)?,
         };
-        // If that fails, so that some passages have no gist, words alone decide.
+        // If that fails, so that some passages have no gist, the encoder is left out.
         let encoder = encoder.filter(|encoder| database.encode(encoder).is_ok());
         Ok(Self { files, encoder, cache, database: Mutex::new(database) })
     }

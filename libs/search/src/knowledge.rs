@@ -15,7 +15,7 @@ const UNSEARCHED: [&str; 2] = ["Knowledge/Lessons.md", "Knowledge/Tone.md"];
 pub struct Knowledge(Option<Index>);
 
 impl Knowledge {
-    /// `model` is the folder of the sentence encoder. If it has none, words alone decide.
+    /// `model` is the folder of the sentence encoder. If it has none, the built-in search decides.
     pub fn open(vault: &Vault, model: &Path) -> Result<Self> {
         let mut notes = files::under(vault, FOLDER);
         notes.retain(|note| !UNSEARCHED.iter().any(|name| name.eq_ignore_ascii_case(&note.name)));
