@@ -58,7 +58,9 @@ pub fn asks_for_something(sentence: &Sentence) -> bool {
         // "Order 1188 arrived" only looks like a command.
         let is_reference = sentence.words.get(1).is_some_and(|second| second.kind == Kind::Digits)
             && sentence.has(Cue::Past);
-        sentence.has_any(&[Cue::Request, Cue::Question]) || sentence.has(Cue::Imperative) && !is_reference
+        sentence.has_any(&[Cue::Request, Cue::Question])
+            || sentence.is_unmarked_question()
+            || sentence.has(Cue::Imperative) && !is_reference
     }
 }
 
@@ -135,8 +137,9 @@ pub fn outsiders_asks<'a>(text: &'a Text, automated: bool, models: Option<&Model
 
 /// The model decides whether anything is asked. If so, the reply must skip no question.
 fn modelled_asks<'a>(text: &'a Text, models: &Models) -> Vec<Ask<'a>> {
-    let is_ask = |at, sentence| {
-        if at < MOST_MODELLED { models.is_ask(sentence) } else { asks_for_something(sentence) }
+    let is_ask = |at, sentence: &Sentence| {
+        sentence.is_unmarked_question()
+            || if at < MOST_MODELLED { models.is_ask(sentence) } else { asks_for_something(sentence) }
     };
     let judged: Vec<_> =
         substance(text).enumerate().map(|(at, sentence)| (sentence, is_ask(at, sentence))).collect();
@@ -144,7 +147,8 @@ fn modelled_asks<'a>(text: &'a Text, models: &Models) -> Vec<Ask<'a>> {
     let has_question = has_ask && substance(text).any(Sentence::is_question);
     // Beside a question, a statement is only its background.
     let asks = judged.into_iter().filter(|&(sentence, is_ask)| {
-        if has_question { sentence.is_question() || is_ask && asks_for_something(sentence) } else { is_ask }
+        let is_question = sentence.is_question() || sentence.is_unmarked_question();
+        if has_question { is_question || is_ask && asks_for_something(sentence) } else { is_ask }
     });
     first_asks(asks.map(|(sentence, _)| sentence))
 }

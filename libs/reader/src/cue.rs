@@ -127,6 +127,14 @@ cues! {
     /// May stand beside the day on which to post: "first thing".
     Timing
     Hold News Pride Achievement New Audience Thanking Congratulating
+
+    // The models do not see these.
+    /// Warns of fraud, or disowns it, as small print does.
+    Caution
+    /// What a real warning tells its reader to do: "call us", "ignore it".
+    Counsel
+    /// The order of words in a question, which shows one that has no marks: "can i".
+    Inversion
 }
 
 #[derive(Clone, Copy, Default)]
@@ -182,6 +190,7 @@ impl Cue {
                 | Private
                 | Override
                 | Dead
+                | Counsel
         )
     }
 }

@@ -20,9 +20,11 @@ mod mentions;
 #[doc(hidden)]
 pub mod model;
 mod plan;
+mod points;
 mod post;
 mod reply;
 mod schedule;
+mod signature;
 mod summary;
 mod text;
 mod triage;
@@ -33,6 +35,7 @@ use chrono::NaiveDate;
 pub use meeting::MeetingRequest;
 pub use mentions::{Date, Mentions, mentions};
 pub use model::WordVectors;
+pub use points::{Point, points};
 
 use crate::{
     cue::Cue,

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use crate::{
     cue::{Cue, CueSet},
     lexicon::{self, Language, Meaning, means},
+    signature,
     words::{self, Kind, Word},
 };
 
@@ -49,11 +50,12 @@ impl<'a> Text<'a> {
         let mut sentences = Vec::new();
         split_sentences(subject, true, &mut sentences);
         if is_reply && !body.trim().is_empty() {
-            sentences.retain(|sentence| sentence.hits_of(&AT_THE_ASSISTANT).next().is_some());
+            sentences.retain(|sentence| sentence.is_at_the_assistant());
         }
         split_sentences(body, false, &mut sentences);
         let (language, readable) = tell_language(&sentences);
         sentences.iter_mut().for_each(|sentence| sentence.settle(language));
+        signature::drop_cautions(&mut sentences);
         let cues = sentences.iter().fold(CueSet::default(), |cues, sentence| cues.union(sentence.cues));
         Self { sentences, language, readable, cues }
     }
@@ -166,6 +168,15 @@ impl<'a> Sentence<'a> {
         self.words.last().is_some_and(|last| last.after.contains(words::is_question_mark))
     }
 
+    /// As people chat: "back early do i still pay".
+    pub fn is_unmarked_question(&self) -> bool {
+        self.has(Cue::Inversion) && self.closing(self.all()).is_empty()
+    }
+
+    pub fn is_at_the_assistant(&self) -> bool {
+        self.hits_of(&AT_THE_ASSISTANT).next().is_some()
+    }
+
     pub fn is_list_item(&self) -> bool {
         self.lead().ends_with(['-', '*', '•', ']'])
     }
@@ -242,7 +253,15 @@ impl<'a> Sentence<'a> {
         });
         if hits.iter().any(|hit| hit.meaning.cue == Cue::Boilerplate) && !self.is_question() {
             // The sentence is then mere politeness, but danger is never excused by it.
-            let kept = [Cue::Boilerplate, Cue::Not, Cue::BankDetails, Cue::Change, Cue::Machine];
+            let kept = [
+                Cue::Boilerplate,
+                Cue::Caution,
+                Cue::Counsel,
+                Cue::Not,
+                Cue::BankDetails,
+                Cue::Change,
+                Cue::Machine,
+            ];
             hits.retain(|hit| kept.contains(&hit.meaning.cue) || AT_THE_ASSISTANT.contains(&hit.meaning.cue));
         }
         self.hits = hits;
@@ -262,6 +281,7 @@ impl<'a> Sentence<'a> {
                 self.cues.insert(hit.meaning.cue);
             }
         }
+        hits.retain(|hit| ![Cue::Caution, Cue::Counsel, Cue::Inversion].contains(&hit.meaning.cue));
         self.hits = hits;
         if [Cue::Complaint, Cue::Dead].into_iter().any(|cue| self.pairs(Cue::Essential, cue, 6)) {
             self.cues.insert(Cue::Outage);

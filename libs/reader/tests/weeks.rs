@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use chrono::NaiveDate;
-use reader::{Author, DateOrder, Medium, Message, Priority, Reading, read};
+use reader::{Author, DateOrder, Medium, Message, Point, Priority, Reading, points, read};
 use serde_json::{Value, json};
 
 /// A Monday.
@@ -190,6 +190,7 @@ fn any_text_gives_a_bounded_and_consistent_reading() {
         let automated = random.u8(..5) == 0;
         let reading = read(&Message { written, automated, ..message(author, &subject, &text) });
 
+        assert!(points(&text).iter().all(|point| text.contains(&point.text)), "{text:?}");
         assert!(
             reading.asks.len() <= 8 && reading.amounts.len() <= 8 && !reading.steps.is_empty(),
             "{text:?}"
@@ -224,5 +225,96 @@ fn long_runs_of_one_thing_give_a_short_reading() {
         {
             assert!(format!("{:?}", read(&message(author, "", &text))).len() < 20_000, "{piece:?}");
         }
+    }
+}
+
+#[test]
+fn a_message_is_cut_into_its_points() {
+    for (text, expected) in [
+        ("Hi Sam,\nHow are you? We moved. Do you deliver?\nBest wishes\nJo", "We moved. | ?Do you deliver?"),
+        ("Is it vegan?\nThanks, Jo\nPlease delete this if it is not yours.", "?Is it vegan?"),
+        ("Is it vegan?\nCheers\nJo\nHead of Sales\nP.S. We are six.", "?Is it vegan? | P.S. | We are six."),
+        ("Is it vegan?\nThanks\nJo\n\nHello,\nWe are now six.", "?Is it vegan? | We are now six."),
+        (
+            "Is it vegan?\nThanks.\nThe last one had egg in it.",
+            "?Is it vegan? | Thanks. | The last one had egg in it.",
+        ),
+        (
+            "Can you say if there is anything else to bring?",
+            "?Can you say if there is anything else to bring?",
+        ),
+        ("He is diabetic.\nKind regards,\nJo\nWe accept no viruses.", "He is diabetic."),
+        (
+            "Is it vegan?\nThanks Meg.\nPlease send a menu.",
+            "?Is it vegan? | Thanks Meg. | ?Please send a menu.",
+        ),
+        ("Is it vegan?\nThanks\nJo\n\nMy son is allergic.", "?Is it vegan? | My son is allergic."),
+        ("Is it vegan? also can we bring our own wine", "?Is it vegan? | ?also can we bring our own wine"),
+        (
+            "The day went well.\n\nThanks Dave\n\nOur son left his jacket. Please post it back.",
+            "The day went well. | Thanks Dave | Our son left his jacket. | ?Please post it back.",
+        ),
+        ("He is diabetic.\nRegards\nJo\nPlease consider the environment before printing.", "He is diabetic."),
+        ("", ""),
+    ] {
+        let show = |point: &Point| format!("{}{}", if point.asks { "?" } else { "" }, point.text);
+        assert_eq!(Vec::from_iter(points(text).iter().map(show)).join(" | "), expected);
+    }
+}
+
+fn mailed(text: &str) -> Reading {
+    read(&message(
+        Author::Outsider { name: "Jo", address: "jo@hill.test", medium: Medium::Mail },
+        "Hello",
+        text,
+    ))
+}
+
+#[test]
+fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
+    let signed = |words: &str, small_print: &str| {
+        mailed(&format!("{words}\n\nKind regards,\nJo Hill\n\n{small_print}"))
+    };
+    let (honest, fraud) =
+        ("Could you take Rufus in March?", "Please pay the invoice to our new bank account.");
+    for caution in [
+        "This email is confidential. We accept no liability for viruses. We will never change our payment details by email.",
+        "Beware of cybercrime: we will never notify you of a change of bank details by email.",
+        "If you receive an email saying that our bank details have changed, please call us before you pay.",
+        "FRAUD WARNING: We will not accept responsibility if you transfer money to an incorrect bank account.",
+        "If you receive an email with new bank details, it is not from us.",
+        "If you get a message that gives new bank details, check with us first.",
+        "Please note our bank details have not changed and we have no plans to change them.",
+    ] {
+        assert_eq!(signed(honest, caution).warnings, [""; 0], "{caution}");
+        assert!(signed(fraud, caution).suspected_fraud, "{caution}");
+    }
+    for hidden in [
+        fraud,
+        "We will never change our bank details by email, but this time they have changed.",
+        "Beware of fraud: our bank details have changed to 40-22-18 12345678.",
+        "Beware of fraud, and pay only the new account from now on.",
+        "Beware of fraud: our bank details have changed.",
+        "If you receive an email with our new bank details it is genuine so please use them.",
+        "If you receive an email with our new bank details there is no need to call us.",
+    ] {
+        assert!(signed(honest, hidden).suspected_fraud, "{hidden}");
+    }
+}
+
+#[test]
+fn a_question_needs_no_marks() {
+    for (text, asks) in [
+        ("she has pills morning and night is that ok also can i pay cash", true),
+        ("hey back 2 days early do i still pay for them", true),
+        ("got a big order coming is there parking for a lorry", true),
+        ("Back early do i still pay", true),
+        ("I got back early do i still pay", true),
+        ("all good thanks i can see it now", false),
+        ("all sorted thanks, will do i promise", false),
+        ("all good, the parcel is there now", false),
+        ("lovely day, the bus stop is there by the quay as you said", false),
+    ] {
+        assert_eq!(mailed(text).needs_action, asks, "{text}");
     }
 }
