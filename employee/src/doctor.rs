@@ -1,7 +1,7 @@
 //! `employee doctor`: the vault, the stored settings and every connection, with how to mend each fault.
 
 use crate::connect::check::{self, Check};
-use crate::connect::store::Store;
+use crate::connect::{search, store::Store};
 use crate::sending::describe_role;
 use runner::{Context, Error, Result, count};
 use vault_core::notes::{Handbook, Mailbox};
@@ -30,6 +30,7 @@ impl Doctor {
         let phone = start("approve-telegram", None);
         let mut checks = vault_checks(context);
         checks.push(Check::of("Settings", Store::find(context).and_then(|store| store.privacy())));
+        checks.extend(search::damage(context));
         let mut connections: Vec<Check> = mail.into_iter().flat_map(|finish| finish()).collect();
         if let (Some(name), true) = (mailbox, connections.is_empty()) {
             let advice = format!("none is called {name}. `employee connect imap --name {name}` adds it.");

@@ -120,12 +120,7 @@ fn attempt(context: &Context, service: &str, mut step: impl FnMut() -> Result<()
 }
 
 fn connect_model(context: &Context, engine: Provider) {
-    let question = "Fetch a small model (23 MiB) that finds your notes by their meaning?";
-    if attempt(context, "model", || model::connect(context, Some(engine)))
-        && io::stdin().is_terminal()
-        && !search::is_connected(context)
-        && ask::yes_or_no(question, "", true).unwrap_or(false)
-    {
+    if attempt(context, "model", || model::connect(context, Some(engine))) && search::is_wanted(context) {
         attempt(context, "search", || search::connect(context));
     }
 }

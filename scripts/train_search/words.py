@@ -1,8 +1,9 @@
-"""Trains a vector for each word, such that the sum for a mail points at the sum for its answer.
+"""Trains a vector for each word, such that a mail's words are like those of its answer.
 
 A vector's length is the word's weight. `libs/reader/src/model/vectors.rs` describes the file.
 """
 
+import random
 import re
 from pathlib import Path
 
@@ -18,7 +19,7 @@ DIMENSIONS = 128
 COMMON_WORDS = 12_000
 FEATURES = 256
 ROUNDS = 2
-SHARPNESS = 15
+SHARPNESS = (15, 15)
 DROPPED = 0.1
 
 
@@ -29,7 +30,8 @@ def split(text: str) -> set[str]:
 
 def features(words: list[str], encoders: list[Encoder]) -> Tensor:
     """The principal components of what the encoders make of each word alone."""
-    read = torch.hstack([encoder.read(words, 256) for encoder in encoders])
+    sums = [torch.stack([states.sum(0) for states in encoder.read(words, 256)]) for encoder in encoders]
+    read = torch.hstack([normalize(part) for part in sums])
     centred = read - read.mean(0)
     variances, axes = torch.linalg.eigh(centred.T @ centred)
     return normalize(centred @ (axes / variances.abs() ** 0.2).flip(1)[:, :FEATURES])
@@ -55,12 +57,11 @@ def train(businesses: list[Business], stop_words: set[str], target: Path) -> Non
         change = shared(known[ids])
         return (known[ids, :DIMENSIONS] + change[:, 1:] + own(ids)) * (weight(ids) + change[:, :1]).exp()
 
-    def read(texts: list[str]) -> Tensor:
-        pairs = torch.tensor(
-            [(at, places[word]) for at, text in enumerate(texts) for word in sorted(split(text))]
-        )
-        owners, ids = pairs[torch.rand(len(pairs)) > DROPPED].T
-        return normalize(torch.zeros(len(texts), DIMENSIONS).index_add(0, owners, vectors(ids)))
+    def read(texts: list[str]) -> list[Tensor]:
+        whole = [[places[word] for word in sorted(split(text))] for text in texts]
+        kept = [[word for word in words if random.random() > DROPPED] or words for words in whole]
+        read = vectors(torch.tensor([word for words in kept for word in words]))
+        return list(read.split([len(words) for words in kept]))
 
     optimizers = [
         torch.optim.AdamW(shared.parameters(), 0.001),

@@ -53,7 +53,10 @@ impl Service {
             Self::Imap(imap) => imap.connect(context),
             Self::Whatsapp(whatsapp) => whatsapp.connect(context),
             Self::Telegram => telegram::connect(context),
-            Self::Model { engine } => model::connect(context, engine),
+            Self::Model { engine } => {
+                model::connect(context, engine)?;
+                if search::is_wanted(context) { search::connect(context) } else { Ok(()) }
+            }
             Self::Search => search::connect(context),
             Self::Claude => assistant::Assistant::claude()?.connect(context),
             Self::Qwen => assistant::Assistant::qwen()?.connect(context),

@@ -1,6 +1,9 @@
 //! `employee connect search`: fetches the sentence encoder with which the agent searches `Knowledge/`.
 
+use super::check::Check;
+use crate::ask;
 use runner::{Context, Endpoint, Error, Result};
+use std::io::{IsTerminal, stdin};
 use std::path::Path;
 use vault_core::{At, hash};
 
@@ -22,6 +25,25 @@ pub fn is_connected(context: &Context) -> bool {
     })
 }
 
+/// Offers it to an owner who has just connected a model. Nothing is fetched unasked.
+pub fn is_wanted(context: &Context) -> bool {
+    let question = "Fetch a small model (23 MiB) that finds your notes by their meaning?";
+    context.report.flush();
+    stdin().is_terminal() && !is_connected(context) && ask::yes_or_no(question, "", true).unwrap_or(false)
+}
+
+/// The agent passes a damaged model over in silence.
+pub fn damage(context: &Context) -> Option<Check> {
+    let files = FILES.map(|(file, _, expected)| (place(&context.settings.search_model(), file), expected));
+    let (file, _) = files.iter().find(|(file, expected)| file.exists() && !is_whole(file, expected))?;
+    let advice = format!("{} is damaged. `employee connect search` fetches it again.", file.display());
+    Some(Check::failed("Search", advice))
+}
+
+fn is_whole(file: &Path, expected: &str) -> bool {
+    hash::sha256_of_file(file).is_ok_and(|found| found == expected)
+}
+
 fn place(folder: &Path, file: &str) -> std::path::PathBuf {
     folder.join(file.trim_start_matches("onnx/"))
 }
@@ -38,7 +60,7 @@ pub fn connect(context: &Context) -> Result<()> {
     std::fs::create_dir_all(&folder).at("make", &folder)?;
     for (file, size, expected) in FILES {
         let (url, target) = (format!("{}/{MODEL}/{file}", hub.url), place(&folder, file));
-        if hash::sha256_of_file(&target).is_ok_and(|found| found == expected) {
+        if is_whole(&target, expected) {
             continue;
         }
         // The hub keeps large files on other hosts.

@@ -1,15 +1,14 @@
-//! Chooses the passages for a mail: by its words, then by their meanings, then by the encoder's gists.
+//! Chooses the passages for a mail: by its words, then by their meanings, then by the encoder.
 
-use crate::database::{PassageId, Snapshot};
+use crate::database::{Entries, PassageId, Snapshot};
 use crate::encoder::Encoder;
-use crate::gists::{FOR_GISTS, FOR_MEANINGS, HEEDED, Leads, Mail};
-use crate::meaning::Meaning;
+use crate::likeness::{HEEDED, Leads, Mail};
+use crate::meaning::BuiltIn;
 use crate::question::Question;
 use crate::rank;
 use rusqlite::Result;
-
-/// The score at which meaning alone shows that a passage bears on a mail.
-const SURE: f32 = 0.4;
+use std::collections::HashSet;
+use std::thread::ScopedJoinHandle;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
@@ -27,34 +26,31 @@ pub fn choose(
     reach: Reach,
 ) -> Result<Vec<PassageId>> {
     let question = &Question::read(mail);
+    let asks = question.asks.len().min(most).max(1);
+    let Entries { meanings, gists } = index.entries;
+    // The encoder would drop the passages that it has not read, as in an index made in haste.
+    let encoder = encoder.filter(|_| gists.len() == meanings.len());
     std::thread::scope(|scope| {
         // The encoder reads the mail while the words are sought.
-        let reading = encoder.map(|encoder| {
-            scope.spawn(move || Mail::read(question, most, FOR_GISTS, |texts| encoder.gists(texts)))
-        });
-        let meanings = index.entries()?;
-        let mut leads = Leads {
-            order: rank::best(index, &meanings, question, HEEDED)?,
-            naming: rank::naming(index, question, meanings.len())?,
-        };
-        let mut sure = leads.order.clone();
-        if let Some(mail) =
-            Mail::read(question, most, FOR_MEANINGS, |texts| texts.iter().copied().map(Meaning::of).collect())
-        {
-            let scores = mail.improve(&mut leads, &meanings);
-            sure.extend(scores.iter().filter(|(score, _)| *score > SURE).map(|(_, id)| id));
+        let reading = encoder.map(|encoder| scope.spawn(move || Mail::read(encoder, question, asks)));
+        let mut sure = rank::best(index, meanings, question, HEEDED)?;
+        let naming = rank::naming(index, question, meanings.len())?;
+        let mut leads = Leads { orders: vec![sure.clone(); asks], naming };
+        let mut alike = Mail::read(&BuiltIn, question, asks).improve(index, meanings, &mut leads)?;
+        if let Some(Ok(mail)) = reading.map(ScopedJoinHandle::join) {
+            alike.extend(mail.improve(index, gists, &mut leads)?);
         }
-        if let Some(reading) = reading {
-            let gists = index.entries()?;
-            if let Ok(Some(mail)) = reading.join() {
-                mail.improve(&mut leads, &gists);
-            }
+        if !question.asks.is_empty() {
+            sure.extend(alike);
         }
-        Ok(leads
-            .order
-            .into_iter()
-            .filter(|id| reach == Reach::Likeliest || sure.contains(id))
-            .take(most)
-            .collect())
+        let chosen = in_turn(&leads.orders).filter(|id| reach == Reach::Likeliest || sure.contains(id));
+        Ok(chosen.take(most).collect())
     })
+}
+
+/// Each question gets a passage before any gets two.
+fn in_turn(orders: &[Vec<PassageId>]) -> impl Iterator<Item = PassageId> {
+    let mut seen = HashSet::new();
+    let all = (0..HEEDED).flat_map(|place| orders.iter().filter_map(move |order| order.get(place).copied()));
+    all.filter(move |&id| seen.insert(id))
 }

@@ -37,12 +37,13 @@ fn file(vault: &Vault, entry: DirEntry) -> Option<File> {
     if !is_text || !entry.file_type().is_file() {
         return None;
     }
-    let stamp = Stamp::of(&entry.metadata().ok()?);
+    let metadata = entry.metadata().ok()?;
+    let stamp = Stamp::of(&metadata);
     let name =
         entry.path().strip_prefix(vault.root()).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
     (stamp.bytes() <= text::MAX_NOTE_BYTES).then(|| File {
         name,
         path: entry.into_path(),
-        stamp: format!("{stamp:?}"),
+        stamp: format!("{stamp:?} {:?}", system::changed_at(&metadata)),
     })
 }

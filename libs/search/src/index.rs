@@ -12,7 +12,7 @@ use std::sync::{Mutex, PoisonError};
 use vault_core::{Error, Result, Vault};
 
 /// Raise it when the tables, the cutting or the models change, so that two releases never share a file.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 
 pub struct Index {
     files: Vec<File>,
@@ -30,13 +30,13 @@ impl Index {
             Some(database) => database,
             None => Database::in_memory(&files).map_err(failed)?,
         };
-        // If that fails, so that some passages have no gist, the encoder is left out.
+        // If that fails, the search does without the encoder.
         let encoder = encoder.filter(|encoder| database.encode(encoder).is_ok());
         Ok(Self { files, encoder, cache, database: Mutex::new(database) })
     }
 
     pub fn passages(&self, mail: &str, most: usize, reach: Reach) -> Result<Vec<Passage>> {
-        let search = |database: &Database| -> rusqlite::Result<Vec<Passage>> {
+        let search = |database: &mut Database| -> rusqlite::Result<Vec<Passage>> {
             let snapshot = database.snapshot()?;
             choose(&snapshot, self.encoder.as_ref(), mail, most, reach)?
                 .into_iter()
@@ -44,7 +44,7 @@ impl Index {
                 .collect()
         };
         let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);
-        let error = match search(&database) {
+        let error = match search(&mut database) {
             Ok(passages) => return Ok(passages),
             Err(error) => error,
         };
@@ -53,7 +53,7 @@ impl Index {
             _ = fs::remove_file(cache);
         }
         *database = Database::in_memory(&self.files).map_err(failed)?;
-        search(&database).map_err(failed)
+        search(&mut database).map_err(failed)
     }
 }
 

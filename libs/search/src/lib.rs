@@ -5,14 +5,16 @@ mod cut;
 mod database;
 mod encoder;
 mod files;
-mod gists;
 mod index;
 mod knowledge;
+mod likeness;
 mod meaning;
+mod model;
 mod notes;
 mod question;
 mod rank;
 mod shelves;
+mod vector;
 mod words;
 
 pub use knowledge::Knowledge;
@@ -25,4 +27,12 @@ pub struct Passage {
     /// The headings above the text, such as `Prices > Repairs`. Empty if there are none.
     pub heading: String,
     pub text: String,
+}
+
+impl Passage {
+    /// As the models were trained to read it.
+    fn with_names(&self) -> String {
+        let title = std::path::Path::new(&self.note).file_stem().unwrap_or_default();
+        format!("{}. {}. {}", title.display(), self.heading, self.text)
+    }
 }

@@ -1,23 +1,24 @@
-//! Reads a mail as sentences, and tells those that ask from those that chat.
+//! Reads a mail as the words to seek, and as the questions that it asks.
 
 use crate::words::{self, Term};
+use reader::Point;
 use vault_core::text::head;
 
 /// These two bound the time that any mail can take.
 const MOST_CHARACTERS: usize = 8000;
 const MOST_TERMS: usize = 64;
 
-/// A sentence that starts so asks, with or without a question mark.
-const OPENERS: &str = "any are can could do does how is what when where which who will would";
-/// These may come before the opener.
-const LEAD_INS: &str = "also and but hello hey hi hiya so";
-/// A sentence that holds any of these asks too.
-const REQUESTS: &str =
-    "ask confirm interested know like looking need please tell want wonder wondered wondering";
+/// What a question counts for, where the subject and the remark before it count for 1.
+const OWN: f32 = 1.3;
+/// Each remark further from it counts for this much less, or a long mail's news would drown it.
+const FADING: f32 = 0.65;
 
 pub struct Question {
-    /// Every sentence as written, and whether it asks.
-    written: Vec<(bool, String)>,
+    /// The subject's come first.
+    points: Vec<Point>,
+    in_subject: usize,
+    /// Places in `points`.
+    pub asks: Vec<usize>,
     pub terms: Vec<Term>,
     /// Those that ask come first.
     pub sentences: Vec<Sentence>,
@@ -26,61 +27,70 @@ pub struct Question {
 /// One that asks includes the remark before it.
 pub struct Sentence {
     pub asks: bool,
-    /// Without the remark.
-    pub text: String,
     /// Places in [`Question::terms`].
     pub terms: Vec<usize>,
 }
 
 impl Question {
+    /// The first line is the subject.
     pub fn read(mail: &str) -> Self {
-        let mut read: Vec<(bool, String, Vec<Term>)> = Vec::new();
         let mail = head(mail, MOST_CHARACTERS);
-        let mut written = Vec::new();
-        for sentence in sentences(mail) {
-            let words = words::split(&sentence);
-            let (asks, terms) = (asks(&sentence, &words), words::terms(&words));
-            written.push((asks, sentence.clone()));
+        let (subject, body) = mail.split_once('\n').unwrap_or((mail, ""));
+        let mut points = reader::points(subject);
+        let in_subject = points.len();
+        points.extend(reader::points(body));
+        // Words on their own, such as "tandem hire", can only be a question.
+        if let [only] = &mut points[..] {
+            only.asks |= !mail.trim().contains('\n');
+        }
+        let mut read: Vec<(bool, Vec<Term>)> = Vec::new();
+        for &Point { ref text, asks } in &points {
+            let terms = words::terms(&words::split(&words::parted(text)));
             match read.last_mut() {
                 // A question leans on the remark before it: "Is that something you do?"
-                Some((asked @ false, text, before)) if asks => {
-                    (*asked, *text) = (true, sentence);
+                Some((asked @ false, before)) if asks => {
+                    *asked = true;
                     before.extend(terms);
                 }
                 _ if terms.is_empty() => {}
-                _ => read.push((asks, sentence, terms)),
+                _ => read.push((asks, terms)),
             }
         }
-        // Words on their own, such as "tandem hire", can only be a question.
-        if let [(asks, ..)] = &mut read[..] {
-            *asks |= !mail.trim().contains('\n');
-        }
-        read.sort_by_key(|(asks, ..)| !asks);
-        let mut question = Self { written, terms: Vec::new(), sentences: Vec::new() };
-        for (asks, text, terms) in read {
+        read.sort_by_key(|(asks, _)| !asks);
+        let asks = (0..points.len()).filter(|&at| points[at].asks).collect();
+        let mut question = Self { points, in_subject, asks, terms: Vec::new(), sentences: Vec::new() };
+        for (asks, terms) in read {
             let mut terms: Vec<_> = terms.into_iter().filter_map(|term| question.place(term)).collect();
             terms.sort_unstable();
             terms.dedup();
-            question.sentences.push(Sentence { asks, text, terms });
+            question.sentences.push(Sentence { asks, terms });
         }
         question
     }
 
-    /// As much of the mail as fits in `room` characters: what asks, then the subject, then what stands
-    /// nearest before a question. Signatures and small print are the first to be left out.
-    pub fn heart(&self, mut room: usize) -> String {
-        let mut places: Vec<_> = (0..self.written.len()).collect();
-        let mut to_question = vec![usize::MAX; places.len() + 1];
-        for &at in places.iter().rev() {
-            to_question[at] = if self.written[at].0 { 0 } else { to_question[at + 1].saturating_add(1) };
+    /// What the point at a place counts for in answering the nth question. If nothing is asked, all count alike.
+    pub fn bearing(&self, at: usize, nth: usize) -> f32 {
+        let Some(&ask) = self.asks.get(nth) else { return 1.0 };
+        let distance = at.abs_diff(ask) - usize::from(at < ask);
+        match at {
+            _ if at == ask => OWN,
+            _ if at < self.in_subject => 1.0,
+            _ if self.points[at].asks => 0.0,
+            _ => FADING.powf(distance as f32),
         }
-        places.sort_by_key(|&at| if at == 0 { to_question[at].min(1) } else { to_question[at] });
-        let mut kept = vec![""; places.len()];
-        for at in places {
-            kept[at] = head(&self.written[at].1, room);
-            room -= kept[at].chars().count();
-        }
-        kept.concat()
+    }
+
+    /// The tokens that bear most on some questions, each with the place of its point. They fit in `room`,
+    /// unless the questions alone are longer.
+    pub fn heart<T>(&self, nths: &[usize], room: usize, tokens: impl Fn(&str) -> Vec<T>) -> Vec<(usize, T)> {
+        let bearing = |at| nths.iter().map(|&nth| self.bearing(at, nth)).fold(0.0, f32::max);
+        let mut places: Vec<_> = (0..self.points.len()).filter(|&at| bearing(at) > 0.0).collect();
+        places.sort_by(|&a, &b| bearing(b).total_cmp(&bearing(a)));
+        let of_point = |&at: &usize| tokens(&self.points[at].text).into_iter().map(move |token| (at, token));
+        let asked = nths.iter().filter_map(|&nth| self.asks.get(nth)).flat_map(of_point).count();
+        let mut kept: Vec<_> = places.iter().flat_map(of_point).take(room.max(asked)).collect();
+        kept.sort_by_key(|&(at, _)| at);
+        kept
     }
 
     /// Whether a sentence that asks holds the term at this place.
@@ -96,31 +106,4 @@ impl Question {
             })
         })
     }
-}
-
-fn sentences(mail: &str) -> Vec<String> {
-    let mut sentences = vec![String::new()];
-    let mut characters = mail.chars().filter(|&c| c != '\r').peekable();
-    while let Some(c) = characters.next() {
-        let next = characters.peek().copied().unwrap_or(' ');
-        let ends = match c {
-            '?' | '!' | '？' | '！' | '。' | '؟' => true,
-            '.' | ';' => next.is_whitespace(),
-            // Mail programs wrap lines in mid-sentence.
-            '\n' => !next.is_lowercase(),
-            _ => false,
-        };
-        sentences.last_mut().into_iter().for_each(|sentence| sentence.push(c));
-        if ends {
-            sentences.push(String::new());
-        }
-    }
-    sentences
-}
-
-fn asks(sentence: &str, words: &[String]) -> bool {
-    let is_in = |list: &str, word: &String| list.split(' ').any(|listed| listed == word);
-    sentence.ends_with(['?', '？', '؟'])
-        || words.iter().find(|word| !is_in(LEAD_INS, word)).is_some_and(|word| is_in(OPENERS, word))
-        || words.iter().any(|word| is_in(REQUESTS, word))
 }

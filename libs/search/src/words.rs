@@ -38,6 +38,25 @@ pub fn spaced(text: &str) -> String {
     spaced
 }
 
+/// Also parts a code's letters from its number, so that `ZX40` is `ZX-40`. `A4` stays whole, since a
+/// single character says nothing.
+pub fn parted(text: &str) -> String {
+    let is_seam = |four: &[u8]| {
+        four[..2].iter().all(u8::is_ascii_alphabetic) && four[2..].iter().all(u8::is_ascii_digit)
+    };
+    let (mut parted, mut start) = (String::new(), 0);
+    for (at, _) in text.as_bytes().windows(4).enumerate().filter(|(_, four)| is_seam(four)) {
+        parted.extend([&text[start..at + 2], " "]);
+        start = at + 2;
+    }
+    spaced(&(parted + &text[start..]))
+}
+
+/// "£21 a day" answers "how much?" as well as a note that is called Prices.
+pub fn priced(text: String) -> String {
+    if text.contains(['£', '$', '€', '¥', '₹']) { text + " price" } else { text }
+}
+
 pub fn split(sentence: &str) -> Vec<String> {
     let is_accent = |c| matches!(c, '\u{300}'..='\u{36f}');
     let sentence = spaced(sentence).to_lowercase();

@@ -70,6 +70,16 @@ fn a_locked_deleted_or_unwritable_cache_is_survived() {
 }
 
 #[test]
+fn a_search_sees_what_another_process_has_indexed_since_the_last() {
+    let home = home();
+    let first = home.open();
+    answers(&first, "Tandems are £45.");
+    home.write("Knowledge/Helmets.md", "Helmets are lent free.");
+    home.open();
+    assert_eq!(first.passages("Do you lend helmets?", 1).unwrap()[0].note, "Knowledge/Helmets.md");
+}
+
+#[test]
 fn many_may_open_and_ask_at_once() {
     let home = home();
     let vault = home.vault(false);
@@ -82,4 +92,18 @@ fn many_may_open_and_ask_at_once() {
             });
         }
     });
+}
+
+#[test]
+#[cfg(unix)]
+fn an_edit_that_keeps_the_size_and_the_date_is_seen() {
+    let home = Home::with(&[("Knowledge/Ferrets.md", "Ferrets are £7.")]);
+    let path = home.path("Knowledge/Ferrets.md");
+    let modified = path.metadata().unwrap().modified().unwrap();
+    home.ask("ferrets");
+    // The kernel's clock for files ticks every few milliseconds.
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    home.write("Knowledge/Ferrets.md", "Ferrets are £9.");
+    fs::File::open(path).unwrap().set_modified(modified).unwrap();
+    assert_eq!(home.ask("ferrets")[0].text, "Ferrets are £9.");
 }

@@ -1,11 +1,8 @@
+mod businesses;
 mod cache;
-mod dental;
-mod kennels;
 mod notes;
 mod quality;
 mod shop;
-mod unseen;
-mod venue;
 
 use search::{Knowledge, Passage};
 use std::fs;
@@ -38,7 +35,7 @@ impl Home {
     }
 
     fn cache(&self) -> std::path::PathBuf {
-        self.vault(false).cache_file("knowledge-4.sqlite")
+        self.vault(false).cache_file("knowledge-5.sqlite")
     }
 
     /// It is empty: `make test-real` tests the encoder.

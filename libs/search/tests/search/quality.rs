@@ -1,6 +1,7 @@
 //! How often the right passage is found. `--nocapture` shows the scores and the misses.
 
-use crate::{Home, dental, kennels, shop, unseen, venue};
+use crate::businesses::{self, Business};
+use crate::{Home, shop};
 use search::Knowledge;
 
 fn notes() -> Vec<(String, String)> {
@@ -24,7 +25,7 @@ fn score(knowledge: &Knowledge, name: &str, set: &str) -> usize {
     hits
 }
 
-/// The floors are the measured scores, to catch a change for the worse.
+/// The floors are at or just under the measured scores, to catch a change for the worse.
 #[test]
 fn the_right_passage_is_in_the_top_three() {
     for (vault, notes, floors) in
@@ -38,29 +39,21 @@ fn the_right_passage_is_in_the_top_three() {
 }
 
 #[test]
-fn so_it_is_for_other_businesses() {
-    let random = || fastrand::Rng::with_seed(1);
-    for (name, notes, real, questions, floors) in [
-        ("Kennels", kennels::notes(&mut random()), kennels::REAL_NOTES, kennels::QUESTIONS, [45, 47]),
-        ("Dental", dental::notes(&mut random()), dental::REAL_NOTES, dental::QUESTIONS, [36, 38]),
-        ("Venue", venue::notes(&mut random()), venue::REAL_NOTES, venue::QUESTIONS, [43, 43]),
-    ] {
-        for (notes, floor) in [&notes[..], &notes[..real]].into_iter().zip(floors) {
-            let name = format!("{name}, {} notes in one folder", notes.len());
-            assert!(score(&Home::with(notes).open(), &name, questions) >= floor);
-        }
-    }
+fn so_it_is_amid_news_and_small_print() {
+    let news = "Sorry for the slow reply. We spent Christmas at my brother's, and the trains were dreadful.";
+    let small_print = "Head of Operations | Brightwater Logistics¶This email is confidential. If it has \
+        reached you by mistake, please delete it and tell the sender.";
+    let wrap = |line: &str| format!("{}¶{small_print}\n", line.replacen('¶', &format!("¶{news}¶¶"), 1));
+    let home = Home::with(&notes());
+    assert!(score(&home.open(), "Long mails", &shop::FRESH.lines().map(wrap).collect::<String>()) >= 46);
 }
 
-/// Its misses are not shown, so that nobody tunes to them.
 #[test]
-fn and_for_trades_that_nothing_was_tuned_to() {
-    for unseen::Business { name, notes, questions } in unseen::businesses() {
-        let home = Home::with(&notes);
-        let [three, six] = unseen::found(&home.open(), questions);
-        println!("{name}: {three} of 50, and {six} in the first six");
-        assert!(three >= 32);
-    }
+fn so_it_is_for_other_businesses() {
+    let found = |business: &Business| business.found(&Home::with(&business.notes).open());
+    let groups = [businesses::tuned(), businesses::unfamiliar(), businesses::unseen()];
+    let found = groups.map(|group| group.iter().map(found).sum::<usize>());
+    assert!(found.iter().zip([238, 113, 237]).all(|(&found, floor)| found >= floor), "{found:?}");
 }
 
 /// Look-alikes rank lower, but a mail that names one should still find it.
@@ -116,6 +109,14 @@ fn a_question_is_found_amid_news_and_small_print() {
 }
 
 #[test]
+fn small_print_takes_no_questions_turn() {
+    let mail = "Tandem\nHello,\nPlease send your day rate for a tandem.\nThanks,\nAda\nPlease pay our invoices by \
+        bank transfer. If you are not happy, please write to the manager.\nPS Are you open on Sundays?";
+    let found = Home::with(&notes()).ask(mail);
+    assert_eq!([&found[0].note, &found[1].note], ["Knowledge/Hire.md", "Knowledge/Opening hours.md"]);
+}
+
+#[test]
 fn a_mail_needs_no_question_mark_and_no_question() {
     let home = Home::with(&notes());
     for (mail, right) in [
@@ -127,6 +128,31 @@ fn a_mail_needs_no_question_mark_and_no_question() {
             found.iter().any(|passage| passage.note == right || passage.text.contains(right)),
             "{found:?}"
         );
+    }
+}
+
+#[test]
+fn a_sum_is_a_price_whatever_its_note_is_called() {
+    let prices = "## Dogs\n£28 a night.\n## Cats\n£15 a night.\n## Christmas\nWe charge double.";
+    let home = Home::with(&[
+        ("Knowledge/Boarding prices.md", prices),
+        ("Knowledge/Daycare.md", "Weekdays 7:30-18:00, £21 a day."),
+    ]);
+    assert_eq!(home.ask("Hi\nHow much is daycare?")[0].note, "Knowledge/Daycare.md");
+}
+
+#[test]
+fn a_code_is_found_with_or_without_its_hyphen() {
+    for written in ["ZX-40", "ZX40", "zx 40"] {
+        let home = Home::with(&[
+            ("Knowledge/A.md", "The KB-75 is £90.".into()),
+            ("Knowledge/B.md", format!("The {written} is £60.")),
+            ("Knowledge/C.md", "The ZX-55 is £70.".into()),
+        ]);
+        for asked in ["ZX-40", "zx40", "ZX 40"] {
+            let found = home.ask(&format!("How much is the {asked}?"));
+            assert_eq!(found[0].note, "Knowledge/B.md", "{written}, asked as {asked}");
+        }
     }
 }
 
@@ -142,3 +168,13 @@ const UNRELATED: [&str; 10] = [
     "Council elections\nPolling is on 6 May. Have you registered to vote?",
     "Kayaks\nDo you have kayaks or paddleboards?",
 ];
+
+#[test]
+fn a_question_in_an_unknown_language_hides_no_other() {
+    let home = Home::with(&[
+        ("Knowledge/Clothing.md", "Wear old trainers or wetsuit boots. No flip-flops."),
+        ("Knowledge/Parking.md", "Leave the car at the quay."),
+    ]);
+    let found = home.ask("Hi\nWhat should we have on our feet? 请问你们那里可以带狗一起去吗?");
+    assert_eq!(found[0].note, "Knowledge/Clothing.md");
+}

@@ -14,6 +14,9 @@ mod job;
 mod mailbox;
 mod measure;
 mod retrieval;
+#[path = "../../../search/tests/search/shop/mod.rs"]
+#[allow(dead_code, reason = "only its helpers are used here")]
+mod shop;
 mod vaults;
 mod webhook;
 

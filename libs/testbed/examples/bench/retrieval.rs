@@ -1,14 +1,20 @@
 //! Searching `Knowledge/`. It is timed inside this process, so there is no peak memory to show.
 
-#[path = "../../../search/tests/search/shop/mod.rs"]
-mod shop;
+#[path = "../../../search/tests/search/businesses/mod.rs"]
+#[allow(dead_code, reason = "nothing is scored here")]
+mod businesses;
 
 use crate::measure::{median, settle, time};
+use crate::shop;
+use businesses::Business;
 use search::Knowledge;
 use std::fs;
 use std::time::{Duration, Instant};
 use testbed::Office;
 use vault_core::{Machine, Options, Vault};
+
+/// As many as the agent asks for.
+const PASSAGES: usize = 6;
 
 fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     let start = Instant::now();
@@ -20,15 +26,16 @@ pub fn knowledge(random: &mut fastrand::Rng) {
     let mut office = Office::new();
     let model = office.home().join("model");
     office.set("EMPLOYEE_SEARCH_MODEL", model.display());
-    shop::notes(random).iter().for_each(|(name, text)| office.write(name, text));
+    let business = &random.choice(businesses::unseen()).unwrap();
+    business.notes.iter().for_each(|(name, text)| office.write(name, text));
     settle(&office);
-    measure(&office, &model, "built in");
+    measure(&office, business, &model, "built in");
     office.set("SSL_CERT_FILE", std::env::var("SSL_CERT_FILE").unwrap_or_default());
     office.run("employee connect search");
-    measure(&office, &model, "with the encoder");
+    measure(&office, business, &model, "with the encoder");
 }
 
-fn measure(office: &Office, model: &std::path::Path, how: &str) {
+fn measure(office: &Office, business: &Business, model: &std::path::Path, how: &str) {
     let (machine, cache) = (Machine::new("bench").unwrap(), office.home().join("search"));
     let options = Options { component: "bench", machine, cache: cache.clone(), dry_run: false };
     let vault = Vault::open(&office.path(""), options).unwrap();
@@ -41,11 +48,10 @@ fn measure(office: &Office, model: &std::path::Path, how: &str) {
     println!("| Open their index, unchanged | {} | | | |", time(median(21, || timed(open))));
 
     let knowledge = open();
-    let mails: Vec<_> =
-        [shop::TUNING, shop::FRESH].into_iter().flat_map(shop::questions).map(|(_, mail)| mail).collect();
-    let long_mails = mails.chunks(20).map(|some| some.join("\n")).collect();
-    for (work, mails) in [("a mail", mails), ("twenty mails joined", long_mails)] {
-        let search = |mail: &String| median(5, || timed(|| knowledge.passages(mail, 3).unwrap()));
+    let mails: Vec<_> = shop::questions(business.questions).map(|(_, mail)| mail).collect();
+    let long_mails = mails.chunks(10).map(|some| some.join("\n")).collect();
+    for (work, mails) in [("a mail", mails), ("ten mails joined", long_mails)] {
+        let search = |mail: &String| median(5, || timed(|| knowledge.passages(mail, PASSAGES).unwrap()));
         let mut times: Vec<_> = mails.iter().map(search).collect();
         times.sort();
         let (usual, slowest) = (times[times.len() / 2], times[times.len() - 1]);

@@ -242,8 +242,10 @@ fn google_files_are_judged_without_being_quoted() {
 
 #[test]
 fn the_doctor_lists_every_fault_with_its_remedy() {
-    let office = office();
+    let mut office = office();
+    office.set("EMPLOYEE_SEARCH_MODEL", office.path("../model").display());
     employee(&office, "doctor", "").exits(0).says("All is well");
+    office.write("../model/vocab.txt", "cut");
     office.ok("employee pause");
     office.write("Company_Handbook.md", "---\n[\n---\n");
     office.write(STORED, "");
@@ -253,7 +255,7 @@ fn the_doctor_lists_every_fault_with_its_remedy() {
     let ran = employee(&office, "doctor --json", "").exits(1).says("chmod 600").says("IMAP_PORT must be");
     let failed = ran.json().into_iter().filter(|check| check["ok"] == false);
     let failed: Value = failed.map(|check| check["what"].clone()).collect();
-    assert_eq!(failed, json!(["Handbook", "Sending", "Settings", "watcher-imap", "agent"]));
+    assert_eq!(failed, json!(["Handbook", "Sending", "Settings", "Search", "watcher-imap", "agent"]));
     employee(&office, "doctor --vault nowhere", "").exits(1).says("employee init").says("signed in");
 }
 
