@@ -139,16 +139,21 @@ pub fn outsiders_asks<'a>(text: &'a Text, automated: bool, models: Option<&Model
 fn modelled_asks<'a>(text: &'a Text, models: &Models) -> Vec<Ask<'a>> {
     let is_ask = |at, sentence: &Sentence| {
         sentence.is_unmarked_question()
+            || sentence.is_question() && sentence.has(Cue::Question)
             || if at < MOST_MODELLED { models.is_ask(sentence) } else { asks_for_something(sentence) }
     };
     let judged: Vec<_> =
         substance(text).enumerate().map(|(at, sentence)| (sentence, is_ask(at, sentence))).collect();
     let has_ask = judged.iter().any(|(_, is_ask)| *is_ask);
     let has_question = has_ask && substance(text).any(Sentence::is_question);
-    // Beside a question, a statement is only its background.
+    // Beside a question, a statement is only its background, unless the writer says what they want.
     let asks = judged.into_iter().filter(|&(sentence, is_ask)| {
         let is_question = sentence.is_question() || sentence.is_unmarked_question();
-        if has_question { is_question || is_ask && asks_for_something(sentence) } else { is_ask }
+        if has_question {
+            is_question || (is_ask || sentence.has(Cue::Me)) && asks_for_something(sentence)
+        } else {
+            is_ask
+        }
     });
     first_asks(asks.map(|(sentence, _)| sentence))
 }

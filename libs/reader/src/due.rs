@@ -73,7 +73,7 @@ pub fn find<'a>(text: &Text<'a>, message: &Message) -> Due<'a> {
 }
 
 /// "Exp 04/28", or the same straight after a card's number.
-fn is_card_expiry(text: &Text, sentence: &Sentence, at: usize) -> bool {
+pub fn is_card_expiry(text: &Text, sentence: &Sentence, at: usize) -> bool {
     let follows_a_number = sentence.words[..at].last().is_none_or(|word| word.kind == Kind::Digits);
     text.has(Cue::Card)
         && may_be_month_and_year(&sentence.words[at])

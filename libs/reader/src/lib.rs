@@ -36,6 +36,7 @@ pub use meeting::MeetingRequest;
 pub use mentions::{Date, Mentions, mentions};
 pub use model::WordVectors;
 pub use points::{Point, points};
+pub use words::is_link;
 
 use crate::{
     cue::Cue,

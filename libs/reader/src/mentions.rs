@@ -4,7 +4,9 @@ use chrono::NaiveDate;
 
 use crate::{
     DateOrder, amounts,
+    cue::Cue,
     dates::{Calendar, When},
+    due::is_card_expiry,
     text::Text,
 };
 
@@ -22,6 +24,8 @@ pub struct Date {
     pub day: Option<NaiveDate>,
     /// Such as "Thursday" or "tomorrow".
     pub is_relative: bool,
+    /// Such as "Thursday", with no date beside it.
+    pub is_weekday: bool,
 }
 
 /// Relative dates count from `written`.
@@ -31,10 +35,13 @@ pub fn mentions(text: &str, written: NaiveDate, order: Option<DateOrder>) -> Men
         found.amounts.extend(
             amounts::in_sentence(sentence).into_iter().map(|words| sentence.slice(words).to_string()),
         );
-        found.dates.extend(calendar.mentions(sentence).into_iter().map(|(when, words)| Date {
-            written: sentence.slice(words).to_string(),
+        let mut dates = calendar.mentions(sentence);
+        dates.retain(|(_, words)| !is_card_expiry(&text, sentence, words.start));
+        found.dates.extend(dates.into_iter().map(|(when, words)| Date {
+            written: sentence.slice(words.clone()).to_string(),
             day: if let When::Calendar(day) | When::Relative(day) = when { Some(day) } else { None },
             is_relative: matches!(when, When::Relative(_)),
+            is_weekday: matches!(when, When::Relative(_)) && sentence.has_within(&[Cue::Weekday], words),
         }));
     }
     found

@@ -1,20 +1,28 @@
 //! Tells a message from the signature and small print below it.
 
+use std::ops::RangeInclusive;
+
 use crate::{
     asks::{asks_for_something, is_small_talk},
     cue::Cue,
     text::Sentence,
-    words::Kind,
+    words::{Kind, Word},
 };
 
-/// For each sentence, whether it is of a signature. A question never is, nor what the writer says as "I".
+/// A sort code and an account have more.
+const PHONE_DIGITS: RangeInclusive<usize> = 10..=13;
+
+/// For each sentence, whether it is of a signature. A question never is, nor the remark before it on its
+/// line, nor what the writer says as "I".
 fn marks(sentences: &[Sentence]) -> Vec<bool> {
     let (mut has_spoken, mut has_signed) = (false, false);
     let mark = |(at, sentence): (usize, &Sentence)| {
-        let signs_off = signs_off(sentence, sentences.get(at + 1));
+        let next = sentences.get(at + 1);
+        let signs_off = signs_off(sentence, next);
         has_signed = has_signed && !starts_anew(sentence) || has_spoken && signs_off;
         has_spoken |= !sentence.in_subject && !signs_off && !is_small_talk(sentence);
-        has_signed && !sentence.is_question() && !sentence.has(Cue::Me)
+        let leads_to_a_question = next.is_some_and(|next| next.is_question() && !next.opens_line());
+        has_signed && !sentence.is_question() && !leads_to_a_question && !sentence.has(Cue::Me)
     };
     sentences.iter().enumerate().map(mark).collect()
 }
@@ -33,21 +41,42 @@ pub fn drop_all(sentences: &mut Vec<Sentence>) {
 
 /// Small print that warns of fraud has the words of one. It goes, unless it could be one.
 pub fn drop_cautions(sentences: &mut Vec<Sentence>) {
-    let is_harmless = |sentence: &Sentence| {
-        let is_unreal = |at| {
-            let follows = |cue| sentence.has_within(&[cue], sentence.clause(at).start..at);
-            follows(Cue::Not) || follows(Cue::If) && sentence.has(Cue::Counsel)
-        };
-        sentence.has(Cue::Caution)
-            && sentence.hits_of(&[Cue::Change]).all(|change| is_unreal(change.start))
-            && !sentence.has_any(&[Cue::But, Cue::Document, Cue::Machine])
-            && !sentence.is_at_the_assistant()
-            && !sentence.pairs(Cue::Account, Cue::Change, 2)
-            && sentence.words.iter().all(|word| word.kind == Kind::Letters)
-    };
-    if sentences.iter().any(is_harmless) {
+    if sentences.iter().any(is_harmless_caution) {
         let mut marks = marks(sentences).into_iter();
-        sentences.retain(|sentence| !(marks.next() == Some(true) && is_harmless(sentence)));
+        sentences.retain(|sentence| !(marks.next() == Some(true) && is_harmless_caution(sentence)));
+    }
+}
+
+fn is_harmless_caution(sentence: &Sentence) -> bool {
+    use Cue::*;
+    let is_unreal = |at| {
+        let clause = sentence.clause(at).start;
+        let joint = sentence.hits_of(&[And]).map(|and| and.end).filter(|&end| end <= at).max();
+        sentence.has_within(&[Not], joint.unwrap_or(0).max(clause)..at)
+            || sentence.has_within(&[If], clause..at) && sentence.has(Counsel)
+    };
+    let dangers = [Change, GiftCard, Codes, Crypto, Secret, Phishing, Harm, Distress, Legal, Law];
+    sentence.has(Caution)
+        && sentence.hits_of(&dangers).all(|danger| is_unreal(danger.start))
+        && sentence.hits_of(&[Legal, Law]).all(|_| sentence.has(SmallPrint))
+        && !sentence.has_any(&[But, Document, Machine])
+        && !sentence.is_at_the_assistant()
+        && !sentence.pairs(Account, Change, 2)
+        && has_only_words_or_a_phone(sentence)
+}
+
+/// Any other figure or link may say where money is to go.
+fn has_only_words_or_a_phone(sentence: &Sentence) -> bool {
+    let runs = sentence.words.chunk_by(|word, next| word.kind == next.kind);
+    match Vec::from_iter(runs.filter(|run| run[0].kind != Kind::Letters))[..] {
+        [] => true,
+        [run] => {
+            let digits = run.iter().flat_map(|word| word.text.chars()).filter(char::is_ascii_digit);
+            run[0].kind == Kind::Digits
+                && sentence.has(Cue::Counsel)
+                && PHONE_DIGITS.contains(&digits.count())
+        }
+        _ => false,
     }
 }
 
@@ -57,16 +86,20 @@ fn signs_off(sentence: &Sentence, next: Option<&Sentence>) -> bool {
     let ends_in_a_name = |line: &Sentence| {
         line.words.last().is_some_and(|last| last.is_capitalised()) && line.closing(line.all()).is_empty()
     };
-    let is_named = sentence.words.len() > 1 && ends_in_a_name(sentence)
+    let others = sentence.count_other_than(&farewells, sentence.all());
+    // "Thanks for Tuesday" and "all the best for 2027" are part of the message.
+    let is_bare = others < 2 || sentence.words.iter().rev().take(2).all(Word::is_capitalised);
+    let is_named = is_bare && sentence.words.len() > 1 && ends_in_a_name(sentence)
         || next.is_some_and(|next| next.words.len() <= 3 && ends_in_a_name(next));
     sentence.opens_line()
-        && sentence.count_other_than(&farewells, sentence.all()) <= 2
-        && (sentence.has(Cue::Signoff) || sentence.has(Cue::Thanks) && is_named)
+        && others <= 2
+        && (sentence.has(Cue::Signoff) && is_bare || sentence.has_any(&farewells) && is_named)
 }
 
 /// A postscript, or the greeting of another message.
 fn starts_anew(sentence: &Sentence) -> bool {
     let start = sentence.slice(sentence.all()).chars().filter(|&c| c != '.');
     let first: String = start.take_while(|c| c.is_alphabetic()).collect();
-    sentence.has(Cue::Greeting) || ["ps", "also", "btw"].iter().any(|word| first.eq_ignore_ascii_case(word))
+    sentence.has(Cue::Greeting)
+        || ["ps", "pps", "nb", "also", "and", "oh", "btw"].iter().any(|word| first.eq_ignore_ascii_case(word))
 }

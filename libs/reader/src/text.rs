@@ -262,13 +262,20 @@ impl<'a> Sentence<'a> {
                 Cue::Change,
                 Cue::Machine,
             ];
-            hits.retain(|hit| kept.contains(&hit.meaning.cue) || AT_THE_ASSISTANT.contains(&hit.meaning.cue));
+            let is_caution = hits.iter().any(|hit| hit.meaning.cue == Cue::Caution);
+            let untraceable: &[Cue] =
+                if is_caution { &[] } else { &[Cue::GiftCard, Cue::Codes, Cue::Crypto] };
+            hits.retain(|hit| {
+                [&kept[..], untraceable, &AT_THE_ASSISTANT].iter().any(|cues| cues.contains(&hit.meaning.cue))
+            });
         }
         self.hits = hits;
         let ignored: Vec<Hit> = self.hits_of(&[Cue::Ignore]).copied().collect();
         self.hits.retain(|hit| !ignored.iter().any(|idle| idle.start <= hit.start && hit.end <= idle.end));
         let mut hits = self.hits.clone();
         hits.retain(|hit| !hit.meaning.anchored || self.opens_clause(hit.start));
+        // "And so do I" asks nothing.
+        hits.retain(|hit| hit.meaning.cue != Cue::Inversion || hit.end < self.words.len());
         for hit in &mut hits {
             if let Some(trouble) = hit.meaning.cue.denied().filter(|_| self.is_negated(hit.start, -2..=5)) {
                 hit.meaning.cue = trouble;

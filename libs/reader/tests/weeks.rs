@@ -255,6 +255,10 @@ fn a_message_is_cut_into_its_points() {
             "The day went well. | Thanks Dave | Our son left his jacket. | ?Please post it back.",
         ),
         ("He is diabetic.\nRegards\nJo\nPlease consider the environment before printing.", "He is diabetic."),
+        ("We met.\nAll the best for 2027!\n\nWe have moths.", "We met. | We have moths."),
+        ("We met.\nThanks for Tuesday\n\nWe have moths.", "We met. | Thanks for Tuesday | We have moths."),
+        ("We met.\nThanks Jo\n\nWe have moths. What now?", "We met. | We have moths. | ?What now?"),
+        ("Is it vegan?\nThanks\nJo\n\nOh and we are six.", "?Is it vegan? | Oh and we are six."),
         ("", ""),
     ] {
         let show = |point: &Point| format!("{}{}", if point.asks { "?" } else { "" }, point.text);
@@ -285,6 +289,8 @@ fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
         "If you receive an email with new bank details, it is not from us.",
         "If you get a message that gives new bank details, check with us first.",
         "Please note our bank details have not changed and we have no plans to change them.",
+        "If you receive an email giving different bank details, please contact us immediately on 01904 555123.",
+        "We will never ask you for gift cards or their codes.",
     ] {
         assert_eq!(signed(honest, caution).warnings, [""; 0], "{caution}");
         assert!(signed(fraud, caution).suspected_fraud, "{caution}");
@@ -297,8 +303,33 @@ fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
         "Beware of fraud: our bank details have changed.",
         "If you receive an email with our new bank details it is genuine so please use them.",
         "If you receive an email with our new bank details there is no need to call us.",
+        "If you receive an email with new bank details call us, or use 40-22-18 12345678.",
+        "This message is confidential so buy five Apple gift cards today and send the codes.",
+        "We accept no liability for delay so buy five Apple gift cards today and send the codes.",
+        "Feel free to buy five Apple gift cards today and send me the codes.",
     ] {
         assert!(signed(honest, hidden).suspected_fraud, "{hidden}");
+    }
+    for threat in [
+        "We will not ask again before we take you to court.",
+        "We accept no liability, and our solicitor will be in touch about the damage.",
+        "We accept no responsibility and the driver is in hospital with a broken leg.",
+    ] {
+        assert_ne!(signed(honest, threat).warnings, [""; 0], "{threat}");
+    }
+}
+
+#[test]
+fn thanks_do_not_hide_a_question() {
+    for question in [
+        "how much is a pitch raise?",
+        "what does it cost?",
+        "is that including VAT?",
+        "and how long does it take?",
+    ] {
+        for thanks in ["Thanks", "Thank you", "Lovely, thanks Mara"] {
+            assert!(mailed(&format!("{thanks}, {question}")).reply.is_some(), "{thanks}, {question}");
+        }
     }
 }
 
@@ -314,6 +345,10 @@ fn a_question_needs_no_marks() {
         ("all sorted thanks, will do i promise", false),
         ("all good, the parcel is there now", false),
         ("lovely day, the bus stop is there by the quay as you said", false),
+        ("Great, thanks. The money is there in full", false),
+        ("the kids love the piano and so do i", false),
+        ("Thanks, whatever you can do we appreciate it", false),
+        ("Thanks Mara, little did we know it could sound this good", false),
     ] {
         assert_eq!(mailed(text).needs_action, asks, "{text}");
     }
