@@ -35,7 +35,8 @@ pub fn choose(
         let reading = encoder.map(|encoder| scope.spawn(move || Mail::read(encoder, question, asks)));
         let mut sure = rank::best(index, meanings, question, HEEDED)?;
         let naming = rank::naming(index, question, meanings.len())?;
-        let mut leads = Leads { orders: vec![sure.clone(); asks], naming };
+        let jargon = rank::jargon(index, question, meanings.len())?;
+        let mut leads = Leads { orders: vec![sure.clone(); asks], naming, jargon };
         let mut alike = Mail::read(&BuiltIn, question, asks).improve(index, meanings, &mut leads)?;
         if let Some(Ok(mail)) = reading.map(ScopedJoinHandle::join) {
             alike.extend(mail.improve(index, gists, &mut leads)?);

@@ -76,6 +76,7 @@ impl Model<DIMENSIONS> for Encoder {
         earlier: 0.08,
         usual_crowding: 0.72,
         crowding_cost: 1.5,
+        jargon: 0.0,
         by_word: 0.65,
         sure: 0.65,
     };

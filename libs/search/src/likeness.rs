@@ -23,6 +23,8 @@ pub struct Leads {
     pub orders: Vec<Vec<PassageId>>,
     /// See [`crate::rank::naming`].
     pub naming: HashMap<PassageId, f32>,
+    /// See [`crate::rank::jargon`].
+    pub jargon: HashMap<PassageId, f32>,
 }
 
 /// A passage's standing for one question.
@@ -30,7 +32,7 @@ struct Lead {
     id: PassageId,
     /// `None` if it is in an unknown language.
     likeness: Option<f32>,
-    /// What its earlier place adds, less what its look-alikes cost.
+    /// What its earlier place and its jargon add, less what its look-alikes cost.
     favour: f32,
 }
 
@@ -90,7 +92,7 @@ impl<'a, M: Model<N>, const N: usize> Mail<'a, M, N> {
             if whole.is_zero() {
                 continue;
             }
-            let likeliest = Self::likeliest(&whole, order, &leads.naming, passages);
+            let likeliest = Self::likeliest(&whole, order, &leads.naming, &leads.jargon, passages);
             let mut scored = Vec::new();
             for lead in likeliest.iter().take(MATCHED) {
                 let by_word = by_word(words, &self.model.words(index, lead.id)?);
@@ -109,6 +111,7 @@ impl<'a, M: Model<N>, const N: usize> Mail<'a, M, N> {
         whole: &Vector<N>,
         earlier: &[PassageId],
         naming: &HashMap<PassageId, f32>,
+        jargon: &HashMap<PassageId, f32>,
         passages: &[Entry<Vector<N>>],
     ) -> Vec<Lead> {
         let lead = |Entry { id, vector, crowding }: &Entry<Vector<N>>| {
@@ -118,10 +121,11 @@ impl<'a, M: Model<N>, const N: usize> Mail<'a, M, N> {
             let naming = naming.get(id).copied().unwrap_or_default();
             let unnamed = ((NAMING[1] - naming) / (NAMING[1] - NAMING[0])).clamp(0.0, 1.0);
             let crowd = M::TUNING.crowding_cost * unnamed * (crowding - M::TUNING.usual_crowding).max(0.0);
-            (place.is_some() || likeness >= Some(BEARING)).then_some(Lead {
+            let jargon = M::TUNING.jargon * jargon.get(id).map_or(0.0, |rarity| rarity.powi(4));
+            (place.is_some() || jargon > 0.0 || likeness >= Some(BEARING)).then_some(Lead {
                 id: *id,
                 likeness,
-                favour: earlier - crowd,
+                favour: earlier + jargon - crowd,
             })
         };
         let mut leads: Vec<_> = passages.iter().filter_map(lead).collect();

@@ -15,6 +15,10 @@ pub struct BuiltIn;
 pub type Meaning = Vector<DIMENSIONS>;
 
 impl BuiltIn {
+    pub fn knows(word: &str) -> bool {
+        WORDS.knows(word)
+    }
+
     pub fn meaning(text: &str) -> Meaning {
         Vector::of(&Self.read(&Self.tokens(text)))
     }
@@ -27,6 +31,7 @@ impl Model<DIMENSIONS> for BuiltIn {
         earlier: 0.08,
         usual_crowding: 0.55,
         crowding_cost: 1.6,
+        jargon: 0.5,
         by_word: 0.35,
         sure: 0.4,
     };

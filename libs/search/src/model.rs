@@ -28,6 +28,8 @@ pub struct Tuning {
     /// Any passage may be this crowded. Beyond it, likeness is lost, unless the mail names its note.
     pub usual_crowding: f32,
     pub crowding_cost: f32,
+    /// What a passage gains for being the only one with a word of the question that the model cannot read.
+    pub jargon: f32,
     /// What matching word by word counts for, beside comparing the wholes.
     pub by_word: f32,
     /// The score at which meaning alone shows that a passage bears on a question.

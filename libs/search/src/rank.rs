@@ -2,7 +2,7 @@
 //! the whole mail.
 
 use crate::database::{Entry, PassageId, Snapshot};
-use crate::meaning::Meaning;
+use crate::meaning::{BuiltIn, Meaning};
 use crate::question::{Question, Sentence};
 use crate::words::Term;
 use rusqlite::Result;
@@ -67,6 +67,25 @@ pub fn naming(index: &Snapshot, question: &Question, passages: usize) -> Result<
         titled.into_iter().for_each(|id| *naming.entry(id).or_default() += rarity);
     }
     Ok(naming)
+}
+
+/// The passages that hold an asked word which the word vectors lack, such as a product's name or a trade's
+/// term. Each has the rarity of its rarest.
+pub fn jargon(index: &Snapshot, question: &Question, passages: usize) -> Result<HashMap<PassageId, f32>> {
+    let mut jargon = HashMap::new();
+    for (place, term) in question.terms.iter().enumerate() {
+        let Term::Word(word) = term else { continue };
+        let is_asked = question.asks.is_empty() || question.asks_about(place);
+        if is_asked && word.chars().all(char::is_alphabetic) && !BuiltIn::knows(word) {
+            let holders = index.matches(word)?;
+            let rarity = rarity(holders.len(), passages);
+            for (id, _) in holders {
+                let rarest: &mut f32 = jargon.entry(id).or_default();
+                *rarest = rarest.max(rarity);
+            }
+        }
+    }
+    Ok(jargon)
 }
 
 fn rarity(holders: usize, passages: usize) -> f32 {

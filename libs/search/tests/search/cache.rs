@@ -28,6 +28,22 @@ fn edits_and_removals_are_seen_and_an_unchanged_folder_writes_nothing() {
 }
 
 #[test]
+fn a_note_whose_look_alikes_are_deleted_ranks_as_if_it_never_had_any() {
+    let home = Home::with(&[
+        ("Knowledge/Card.md", "Puncture mended, with a new inner tube and tyre."),
+        ("Knowledge/Workshop.md", "The workshop can look at a tyre, a chain or a brake on weekdays."),
+    ]);
+    let first = || home.ask("Can you mend a flat tyre?").remove(0).note;
+    assert_eq!(first(), "Knowledge/Card.md");
+    for n in 0..12 {
+        home.write(&format!("Knowledge/Old/{n}.md"), "Puncture mended, with a new inner tube and tyre.");
+    }
+    assert_eq!(first(), "Knowledge/Workshop.md");
+    fs::remove_dir_all(home.path("Knowledge/Old")).unwrap();
+    assert_eq!(first(), "Knowledge/Card.md");
+}
+
+#[test]
 fn no_notes_or_a_dry_run_leave_no_file() {
     let home = Home::with(&[("Knowledge/Tone.md", "Tandems")]);
     assert_eq!(home.ask("tandem"), []);
