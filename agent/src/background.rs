@@ -1,6 +1,7 @@
 //! What the vault knows that bears on a case. Nothing of another customer's is in it.
 
 use crate::case::Case;
+use crate::facts;
 use crate::office::Office;
 use memory::{Contact, lessons};
 use runner::Result;
@@ -8,21 +9,19 @@ use search::Passage;
 use vault_core::notes::{Channel, Item, Letter, Status, Task};
 use vault_core::{Folder, names};
 
-const PASSAGES: usize = 6;
-/// With no model to read them, they are only links for the owner.
-const LINKED_PASSAGES: usize = 3;
-/// Keeps a usual mail's prompt under 1,500 tokens.
-const KNOWLEDGE_CHARS: usize = 2400;
 const EARLIER_MESSAGES: usize = 2;
 const LEARNED_CHARS: usize = 600;
+
+/// A message, and the answer that it got.
+pub type Exchange = (Task, Option<String>);
 
 #[derive(Default)]
 pub struct Background {
     pub passages: Vec<Passage>,
     /// The path of the correspondent's note, and the newest of what it says.
     pub contact: Option<(String, String)>,
-    /// The correspondent's earlier messages, oldest first, each with the answer that it got.
-    pub history: Vec<(Task, Option<String>)>,
+    /// The correspondent's earlier messages, oldest first.
+    pub history: Vec<Exchange>,
     /// The days that code has named in answer to a request to meet.
     pub offered_days: Vec<chrono::NaiveDate>,
 }
@@ -30,21 +29,13 @@ pub struct Background {
 impl Background {
     /// `recipient` is whom the owner's own note is to go to.
     pub fn of(office: &Office, case: &Case, recipient: Option<&Contact>, for_model: bool) -> Result<Self> {
-        let outside = case.task.outside.as_ref();
-        let question = format!("{}\n{}", outside.map_or("", |outside| &outside.subject), case.words());
-        let knowledge = office.knowledge()?;
-        let passages = if for_model {
-            knowledge.passages(&question, PASSAGES)?
-        } else {
-            knowledge.sure_passages(&question, LINKED_PASSAGES)?
-        };
-        let mut background = Self { passages, ..Self::default() };
-        let mut used = 0;
-        background.passages.retain(|passage| {
-            used +=
-                [&passage.note, &passage.heading, &passage.text].iter().flat_map(|part| part.chars()).count();
-            used <= KNOWLEDGE_CHARS
-        });
+        let mut background = Self::of_correspondent(office, case, recipient)?;
+        background.passages = facts::of(office, case, background.history.last(), for_model)?;
+        Ok(background)
+    }
+
+    fn of_correspondent(office: &Office, case: &Case, recipient: Option<&Contact>) -> Result<Self> {
+        let (outside, mut background) = (case.task.outside.as_ref(), Self::default());
         let person = outside
             .and_then(|outside| outside.confidant())
             .or(recipient.and_then(|contact| Some(&**contact.addresses.first()?)));

@@ -5,6 +5,7 @@ mod case;
 mod chat;
 mod checks;
 mod documents;
+mod facts;
 mod meetings;
 mod office;
 mod offline;

@@ -73,6 +73,30 @@ fn a_prompt_holds_the_thread_even_if_the_mail_quotes_none_of_it() {
 }
 
 #[test]
+fn a_short_reply_gets_the_facts_that_its_thread_is_about() {
+    let mut office = Office::new();
+    Smtp::serve(&mut office);
+    let model = Model::answering(&mut office, json!({"reply": "We could make you a croquembouche."}));
+    office.write("Knowledge/Croquembouche.md", "A croquembouche of sixty buns: ninety pounds.");
+    for thing in "delivery wrapping candles parking tasting icing stands boxes classes vouchers".split(' ') {
+        office.write(&format!("Knowledge/{thing}.md"), format!("How much is {thing}? The price is £4."));
+    }
+    let knows = |name: &str, from: &str, text: &str| {
+        let headers =
+            [&*format!("From: {from}@example.test"), "Subject: Re: Hello", "In-Reply-To: <x@y.test>"];
+        office.take(&format!("{name}.eml"), mail(name, &headers, text));
+        model.last_prompt().contains("sixty buns")
+    };
+    let quote = "\n\nOn Monday, The Bakery wrote:\n> Hi Bo,\n> We could make you a croquembouche.";
+    assert!(!knows("alone", "al", "How much is that?"));
+    assert!(knows("quoting", "bo", &format!("How much is that?{quote}")));
+    assert!(knows("turning", "cy", &format!("How much is parking?{quote}")));
+    assert!(model.last_prompt().contains("Knowledge/parking.md"));
+    office.shell("approve email_draft_alone; post-approved");
+    assert!(knows("unquoted", "al", "And how much would that be?"));
+}
+
+#[test]
 fn each_prompt_is_a_note_that_the_owner_can_edit_or_delete() {
     let mut office = Office::new();
     let model = Model::answering(&mut office, json!({"reply": "Yes.", "post": "News.", "text": "No."}));
