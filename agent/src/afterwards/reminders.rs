@@ -2,7 +2,6 @@
 
 use crate::office::Office;
 use chrono::{Datelike, Days, NaiveDate};
-use reader::{Author, Medium, Message};
 use runner::Result;
 use serde_json::Value;
 use vault_core::log::Reminder;
@@ -46,23 +45,8 @@ pub fn after_send(office: &Office, batch: &mut Batch, receipt: &Item, event: &Va
         }
     }
     let source = receipt.header.task().and_then(|stem| Task::filed(office.vault, stem)?.outside);
-    let author = Author::Outsider { name: "", address: "", medium: Medium::Mail };
-    let message = Message {
-        author,
-        subject: "",
-        text: words,
-        written,
-        today: written,
-        date_order: office.date_order(),
-        automated: false,
-    };
-    let mut questions = reader::read(&message).asks;
-    questions.retain(|ask| {
-        ask.ends_with(['?', '？', '؟'])
-            || ["please confirm", "please send", "let me know", "let us know"]
-                .iter()
-                .any(|words| text::has_phrase(ask, words))
-    });
+    let asks = reader::points(words).into_iter().filter(|point| point.asks).map(|point| point.text);
+    let questions = Vec::from_iter(asks.filter(|ask| awaits_an_answer(ask)).take(8));
     // One nudge is enough.
     if !questions.is_empty() && source.is_none_or(|source| source.source != Source::FollowUp) {
         let mut working = written.iter_days().skip(1).filter(|day| office.handbook.works_on(day.weekday()));
@@ -70,6 +54,13 @@ pub fn after_send(office: &Office, batch: &mut Batch, receipt: &Item, event: &Va
         let reminder = Reminder::Question { receipt: name, words: questions.join("\n"), sent, message_id };
         batch.remind(office.vault, working.nth(PATIENCE_WORKING_DAYS - 1).unwrap_or(written), &reminder);
     }
+}
+
+fn awaits_an_answer(ask: &str) -> bool {
+    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| text::has_phrase(ask, phrase));
+    let is_asked = ask.ends_with(['?', '？', '؟'])
+        || has_any(&["please confirm", "please send", "let me know", "let us know"]);
+    is_asked && !has_any(&["anything else", "any questions", "any other questions", "any further questions"])
 }
 
 fn is_promise(sentence: &str) -> bool {

@@ -133,6 +133,22 @@ fn an_unanswered_question_gets_one_nudge_in_its_thread() {
 }
 
 #[test]
+fn any_question_is_chased_but_a_courtesy() {
+    for (question, chased) in [
+        ("Which day suits you?", 1),
+        ("How many guests are there?", 1),
+        ("Please confirm the date.", 1),
+        ("How are you?", 0),
+        ("Is there anything else that I can do?", 0),
+        ("Let me know if you have any questions.", 0),
+    ] {
+        let (mut office, _, _) = sent(&format!("Dear Ada,\n\nYes. {question}\n\nBest regards,"));
+        pass_after(&mut office, 6);
+        assert_eq!(nudges(&office).len(), chased, "{question}");
+    }
+}
+
+#[test]
 fn only_working_days_count_towards_a_nudge() {
     let (mut office, _, _) = drafted(QUESTION);
     office.write("Company_Handbook.md", format!("---\nworking_days: [{}]\n---\n", day_after(2, "%A")));
