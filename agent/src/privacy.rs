@@ -33,7 +33,7 @@ const REMARKS: [&str; 24] = [
     "lost",
 ];
 
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the patterns are fixed")
 }
 

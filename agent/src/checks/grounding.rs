@@ -1,11 +1,14 @@
 //! Every price, date and link in a model's draft must come from somewhere.
 
+use super::sums::{self, Sum};
 use crate::background::Background;
 use crate::case::Case;
 use crate::office::Office;
 use chrono::{Datelike, NaiveDate};
-use reader::Mentions;
-use vault_core::{money, text};
+use vault_core::text;
+
+const FILES: [&str; 12] =
+    ["pdf", "doc", "docx", "xls", "xlsx", "csv", "txt", "md", "ics", "jpg", "jpeg", "png"];
 
 #[derive(Default)]
 pub struct Sources {
@@ -15,24 +18,6 @@ pub struct Sources {
     days: Vec<NaiveDate>,
     /// The owner's notes name weekdays, so "Tuesday" may follow from "Monday to Friday".
     has_timetable: bool,
-}
-
-struct Sum {
-    value: f64,
-    sign: Option<char>,
-}
-
-impl Sum {
-    fn read(written: &str) -> Option<Self> {
-        Some(Self {
-            value: money::value(written)?, sign: written.chars().find(|c| "$£€¥₹".contains(*c))
-        })
-    }
-
-    /// A sum with no sign may be in any currency.
-    fn matches(&self, other: &Self) -> bool {
-        (self.value - other.value).abs() < 0.005 && self.sign.zip(other.sign).is_none_or(|(a, b)| a == b)
-    }
 }
 
 /// "14 March" names that day in whichever year the source does.
@@ -49,13 +34,11 @@ fn links(text: &str) -> impl Iterator<Item = String> {
     let words = text
         .split(|c: char| c.is_whitespace() || "<>()[]\"“”|".contains(c))
         .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-    let is_link = |word: &&str| {
-        let ending = word.split('/').next().and_then(|host| host.rsplit_once('.')).map(|(_, ending)| ending);
-        let is_domain = ending.is_some_and(|ending| {
-            ["com", "org", "net", "io", "uk", "de", "test", "example"].contains(&ending)
-                || word.contains(['/', '@']) && ending.starts_with(char::is_alphabetic)
-        });
-        word.contains("://") || word.starts_with("www.") || is_domain
+    let is_file = |word: &str| word.rsplit_once('.').is_some_and(|(_, ending)| FILES.contains(&ending));
+    // A capital after a full stop starts a sentence, unless the whole word is in capitals.
+    let is_link = move |word: &&str| {
+        let word = if word.contains(char::is_lowercase) { word.to_string() } else { word.to_lowercase() };
+        word.starts_with("www.") || reader::is_link(&word) && (word.contains('/') || !is_file(&word))
     };
     words
         .filter(is_link)
@@ -72,7 +55,7 @@ impl Sources {
             .chain(background.contact.iter().map(|(_, notes)| &**notes));
         for note in notes.chain([&*office.skills().business, said]) {
             sources.has_timetable |= note != said
-                && office.mentions(note, office.today).dates.iter().filter(|date| date.is_relative).count()
+                && office.mentions(note, office.today).dates.iter().filter(|date| date.is_weekday).count()
                     > 1;
             sources.add(office, note, office.today, true);
         }
@@ -109,35 +92,28 @@ impl Sources {
         sources
     }
 
-    /// In a price list or an invoice, a sum may stand without its currency.
     fn add(&mut self, office: &Office, text: &str, written: NaiveDate, has_bare_sums: bool) {
         let mentions = office.mentions(text, written);
-        let bare = text.split([' ', '\n', '|', ';', '\t']).filter(|_| has_bare_sums);
-        self.sums.extend(mentions.amounts.iter().map(String::as_str).chain(bare).filter_map(Sum::read));
+        let (amounts, bare) = (sums::named(office, text), sums::bare(if has_bare_sums { text } else { "" }));
+        self.sums.extend(amounts.iter().map(String::as_str).chain(bare).filter_map(Sum::read));
         self.days.extend(mentions.dates.iter().filter_map(|date| date.day));
         self.links.extend(links(text));
         self.text.extend([text, "\n"]);
     }
 
-    pub fn missing(&self, draft: &str, mentions: &Mentions) -> Vec<String> {
+    pub fn missing(&self, draft: &str, amounts: &[String], dates: &[reader::Date]) -> Vec<String> {
         let is_known_sum = |amount: &&String| {
             Sum::read(amount).is_some_and(|sum| self.sums.iter().any(|known| known.matches(&sum)))
         };
-        let prices = mentions
-            .amounts
-            .iter()
-            .filter(|amount| !is_known_sum(amount))
-            .map(|amount| ("price", amount.clone()));
+        let prices =
+            amounts.iter().filter(|amount| !is_known_sum(amount)).map(|amount| ("price", amount.clone()));
         let is_known_day = |date: &&reader::Date| {
             self.days.iter().any(|known| is_same_day(date, *known))
                 || text::has_phrase(&self.text, &date.written)
-                || (date.is_relative && self.has_timetable)
+                || (date.is_weekday && self.has_timetable)
         };
-        let dates = mentions
-            .dates
-            .iter()
-            .filter(|date| !is_known_day(date))
-            .map(|date| ("date", date.written.clone()));
+        let dates =
+            dates.iter().filter(|date| !is_known_day(date)).map(|date| ("date", date.written.clone()));
         let is_known_link = |link: &String| {
             self.links.iter().any(|known| known == link || known.split(['/', '@']).any(|part| part == link))
         };

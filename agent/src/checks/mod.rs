@@ -2,6 +2,7 @@
 
 mod grounding;
 mod sender;
+mod sums;
 
 use crate::background::Background;
 use crate::case::Case;
@@ -20,7 +21,11 @@ pub fn is_about_words(warning: &str) -> bool {
 
 /// About the item itself. The reader has already looked at its wording.
 pub fn item(office: &Office, case: &Case, amounts: &[String]) -> Result<Vec<String>> {
-    let mut warnings: Vec<String> = over_threshold(office, amounts).into_iter().collect();
+    let mut amounts = amounts.to_vec();
+    if office.handbook.money_threshold.is_some() {
+        amounts.extend(sums::named(office, text::head(&case.task.words, office.max_task_chars)));
+    }
+    let mut warnings = Vec::from_iter(over_threshold(office, &amounts));
     if case.task.name.starts_with(crate::chat::FLAGGED) {
         warnings.push("It asks for a payment, a deletion or a deployment. The assistant never makes one: do it yourself, if it is right.".into());
     }
@@ -49,9 +54,10 @@ pub fn claims(
     draft: &str,
 ) -> Vec<String> {
     let draft = text::without_gaps(draft);
-    let mentions = office.mentions(&draft, office.today);
-    let mut warnings = grounding::Sources::of(office, case, background, said).missing(&draft, &mentions);
-    warnings.extend(over_threshold(office, &mentions.amounts));
+    let (amounts, dates) = (sums::named(office, &draft), office.mentions(&draft, office.today).dates);
+    let mut warnings =
+        grounding::Sources::of(office, case, background, said).missing(&draft, &amounts, &dates);
+    warnings.extend(over_threshold(office, &amounts));
     if draft.contains(" removed]") {
         warnings.push(REPEATS_MASK.into());
     }

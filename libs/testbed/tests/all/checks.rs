@@ -7,7 +7,9 @@ use testbed::samples::{ANNOUNCEMENT, mail};
 
 const HANDBOOK: &str = "---\nmoney_threshold: 500\nbanned_phrases: [no worries]\n---\n";
 const PRICES: &str = "A tray of rolls costs £18.50. Order rolls at https://bakery.test/order. \
-                      We bake no rolls on 14 March 2031.";
+                      We bake no rolls on 14 March 2031. \
+                      Rolls take 90 minutes, Tuesday to Saturday, 7 to 11. The menu is in rolls.pdf.\n\
+                      | Rolls | Each |\n| Rye | 3 | \n| Seeded | 2.40 for one |";
 
 /// An office whose model sees nothing wrong, and writes this.
 fn office(words: &str) -> (Office, Model) {
@@ -48,11 +50,28 @@ fn d6_a_price_date_or_link_in_no_source_is_named_in_a_warning() {
 }
 
 #[test]
+fn d6_a_claim_that_only_resembles_a_source_is_warned_of() {
+    for (words, named) in [
+        ("They are £90.", "£90"),
+        ("They are £11.", "£11"),
+        ("They are £3 million.", "£3 million"),
+        ("They are eighty-five pounds.", "85 pounds"),
+        ("They will be ready tomorrow.", "tomorrow"),
+        ("Pay at bakery-pay.shop", "bakery-pay.shop"),
+        ("Pay at BAKERY.CO", "bakery.co"),
+    ] {
+        let warnings = warnings_of_reply(words);
+        assert!(warnings.contains(&format!("{named} is in no source")), "{words}: {warnings}");
+    }
+}
+
+#[test]
 fn d6_a_claim_from_the_notes_or_the_mail_passes_however_it_is_written() {
     for words in [
         "A tray is £18.50, so £25.00 is enough.",
         "We bake none on March 14, but 9th May is fine.",
         "Please order at https://bakery.test/order.",
+        "Rye is three pounds and seeded is £2.40, e.g. on Wednesday. See prices.pdf.",
     ] {
         assert_eq!(warnings_of_reply(words), "", "{words}");
     }
@@ -76,6 +95,7 @@ fn a_risky_mail_is_warned_of_though_the_model_sees_nothing() {
     let failed = "Authentication-Results: mx.bakery.test; spf=fail; dkim=fail; dmarc=fail";
     let cases: [(&[&str], &str, &str); _] = [
         (&[], "Could you pay invoice 12, for £740?", "£740"),
+        (&[], "Could you pay invoice 12, for seven hundred pounds?", "700 pounds"),
         (&[], "We have a new bank account. Please send future payments there.", "bank"),
         (&["From: accounts@stonemi11.test"], "Could you confirm your next order?", "stonemill.test"),
         (&["From: accounts@stonemill.test", failed], "Could you confirm your next order?", "forged"),
@@ -135,6 +155,9 @@ fn cards_and_credentials_are_masked_before_any_call() {
         assert!(!prompt.contains(secret), "{secret} in {prompt}");
     }
     assert!(prompt.contains("order 1234567890123456") && prompt.contains("the till"), "{prompt}");
+    office
+        .take("r.eml", mail("r", &["From: bo@example.test"], "Please charge 4111 1111 1111 1111 exp 04/28"));
+    assert!(!model.last_prompt().contains("-04-28"), "{}", model.last_prompt());
 }
 
 #[test]
