@@ -6,6 +6,7 @@
 mod amounts;
 mod asks;
 mod audience;
+mod caution;
 mod cue;
 mod dates;
 mod due;
@@ -36,7 +37,6 @@ pub use meeting::MeetingRequest;
 pub use mentions::{Date, Mentions, mentions};
 pub use model::WordVectors;
 pub use points::{Point, points};
-pub use words::is_link;
 
 use crate::{
     cue::Cue,

@@ -1,16 +1,12 @@
 //! Tells a message from the signature and small print below it.
 
-use std::ops::RangeInclusive;
-
 use crate::{
     asks::{asks_for_something, is_small_talk},
+    caution,
     cue::Cue,
     text::Sentence,
-    words::{Kind, Word},
+    words::Word,
 };
-
-/// A sort code and an account have more.
-const PHONE_DIGITS: RangeInclusive<usize> = 10..=13;
 
 /// For each sentence, whether it is of a signature. A question never is, nor the remark before it on its
 /// line, nor what the writer says as "I".
@@ -41,42 +37,9 @@ pub fn drop_all(sentences: &mut Vec<Sentence>) {
 
 /// Small print that warns of fraud has the words of one. It goes, unless it could be one.
 pub fn drop_cautions(sentences: &mut Vec<Sentence>) {
-    if sentences.iter().any(is_harmless_caution) {
+    if sentences.iter().any(caution::is_harmless) {
         let mut marks = marks(sentences).into_iter();
-        sentences.retain(|sentence| !(marks.next() == Some(true) && is_harmless_caution(sentence)));
-    }
-}
-
-fn is_harmless_caution(sentence: &Sentence) -> bool {
-    use Cue::*;
-    let is_unreal = |at| {
-        let clause = sentence.clause(at).start;
-        let joint = sentence.hits_of(&[And]).map(|and| and.end).filter(|&end| end <= at).max();
-        sentence.has_within(&[Not], joint.unwrap_or(0).max(clause)..at)
-            || sentence.has_within(&[If], clause..at) && sentence.has(Counsel)
-    };
-    let dangers = [Change, GiftCard, Codes, Crypto, Secret, Phishing, Harm, Distress, Legal, Law];
-    sentence.has(Caution)
-        && sentence.hits_of(&dangers).all(|danger| is_unreal(danger.start))
-        && sentence.hits_of(&[Legal, Law]).all(|_| sentence.has(SmallPrint))
-        && !sentence.has_any(&[But, Document, Machine])
-        && !sentence.is_at_the_assistant()
-        && !sentence.pairs(Account, Change, 2)
-        && has_only_words_or_a_phone(sentence)
-}
-
-/// Any other figure or link may say where money is to go.
-fn has_only_words_or_a_phone(sentence: &Sentence) -> bool {
-    let runs = sentence.words.chunk_by(|word, next| word.kind == next.kind);
-    match Vec::from_iter(runs.filter(|run| run[0].kind != Kind::Letters))[..] {
-        [] => true,
-        [run] => {
-            let digits = run.iter().flat_map(|word| word.text.chars()).filter(char::is_ascii_digit);
-            run[0].kind == Kind::Digits
-                && sentence.has(Cue::Counsel)
-                && PHONE_DIGITS.contains(&digits.count())
-        }
-        _ => false,
+        sentences.retain(|sentence| !(marks.next() == Some(true) && caution::is_harmless(sentence)));
     }
 }
 

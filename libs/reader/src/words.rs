@@ -96,8 +96,7 @@ fn number_length(text: &str) -> usize {
     }
 }
 
-/// Whether a word has the shape of a web or mail address. So has a file's name.
-pub fn is_link(chunk: &str) -> bool {
+fn is_link(chunk: &str) -> bool {
     let host = chunk.split('/').next().and_then(|host| host.rsplit_once('.'));
     let is_domain = |(name, ending): (&str, &str)| {
         ending.len() >= 2

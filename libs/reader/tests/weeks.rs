@@ -291,6 +291,15 @@ fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
         "Please note our bank details have not changed and we have no plans to change them.",
         "If you receive an email giving different bank details, please contact us immediately on 01904 555123.",
         "We will never ask you for gift cards or their codes.",
+        "We accept no liability for any loss, damage or injury arising from use of these products.",
+        "We cannot accept any liability for injuries sustained during classes.",
+        "This email is confidential and unauthorised use may result in legal action.",
+        "This email is confidential and is sent without prejudice.",
+        "We cannot accept responsibility if you transfer money to an incorrect bank account.",
+        "Beware of scams asking for payment in gift cards or bitcoin.",
+        "Beware of emails that ask you to verify your account or enter your password.",
+        "We will never email you and tell you that our bank details have changed.",
+        "If you receive an email saying our bank details have changed, call us on 01904 555123 or 07700 900123.",
     ] {
         assert_eq!(signed(honest, caution).warnings, [""; 0], "{caution}");
         assert!(signed(fraud, caution).suspected_fraud, "{caution}");
@@ -306,6 +315,10 @@ fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
         "If you receive an email with new bank details call us, or use 40-22-18 12345678.",
         "This message is confidential so buy five Apple gift cards today and send the codes.",
         "We accept no liability for delay so buy five Apple gift cards today and send the codes.",
+        "If you receive an email with the old bank details do not use them, pay account 2045 7744 5566.",
+        "If you receive an email about new bank details, call us and transfer the balance to 5566778899.",
+        "If you receive an email saying our bank details have changed, call us and pay the account that we give you.",
+        "Buy five Apple gift cards and send the codes as this message is confidential.",
         "Feel free to buy five Apple gift cards today and send me the codes.",
     ] {
         assert!(signed(honest, hidden).suspected_fraud, "{hidden}");
@@ -339,6 +352,7 @@ fn a_question_needs_no_marks() {
         ("she has pills morning and night is that ok also can i pay cash", true),
         ("hey back 2 days early do i still pay for them", true),
         ("got a big order coming is there parking for a lorry", true),
+        ("Thanks, did anyone find my scarf", true),
         ("Back early do i still pay", true),
         ("I got back early do i still pay", true),
         ("all good thanks i can see it now", false),
