@@ -14,6 +14,8 @@ const LINKED_PASSAGES: usize = 3;
 const KNOWLEDGE_CHARS: usize = 2400;
 /// A longer message says what it is about.
 const SHORT_WORDS: usize = 20;
+/// More need all the passages for themselves.
+const FEW_QUESTIONS: usize = 2;
 /// After this, a message that quotes nothing starts a new subject.
 const RECENT_DAYS: i64 = 14;
 const THREAD_CHARS: usize = 1200;
@@ -49,6 +51,7 @@ pub fn of(office: &Office, case: &Case, last: Option<&Exchange>, for_model: bool
 fn is_short(words: &str) -> bool {
     let points = reader::points(text::head(words, 2000));
     points.iter().flat_map(|point| point.text.split_whitespace()).count() <= SHORT_WORDS
+        && points.iter().filter(|point| point.asks).count() <= FEW_QUESTIONS
 }
 
 /// What "How much is that?" leans on.

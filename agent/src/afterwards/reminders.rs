@@ -4,9 +4,11 @@ use crate::office::Office;
 use chrono::{Datelike, Days, NaiveDate};
 use runner::Result;
 use serde_json::Value;
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use vault_core::log::Reminder;
 use vault_core::moves::{Arrival, Intake};
-use vault_core::notes::{Action, Item, Letter, Outside, Plan, Source, Task};
+use vault_core::notes::{Action, Item, Letter, Outside, Plan, Source, Task, Waiting};
 use vault_core::time::{Time, When};
 use vault_core::{Batch, Folder, names, text};
 
@@ -45,8 +47,9 @@ pub fn after_send(office: &Office, batch: &mut Batch, receipt: &Item, event: &Va
         }
     }
     let source = receipt.header.task().and_then(|stem| Task::filed(office.vault, stem)?.outside);
-    let asks = reader::points(words).into_iter().filter(|point| point.asks).map(|point| point.text);
-    let questions = Vec::from_iter(asks.filter(|ask| awaits_an_answer(ask)).take(8));
+    let unsigned = words.trim_end().strip_suffix(&office.handbook.signature()).unwrap_or(words);
+    let own = unsigned.lines().filter(|line| !line.starts_with('>')).flat_map(text::sentences);
+    let questions = Vec::from_iter(own.filter(|sentence| awaits_an_answer(sentence)).take(8));
     // One nudge is enough.
     if !questions.is_empty() && source.is_none_or(|source| source.source != Source::FollowUp) {
         let mut working = written.iter_days().skip(1).filter(|day| office.handbook.works_on(day.weekday()));
@@ -56,11 +59,30 @@ pub fn after_send(office: &Office, batch: &mut Batch, receipt: &Item, event: &Va
     }
 }
 
-fn awaits_an_answer(ask: &str) -> bool {
-    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| text::has_phrase(ask, phrase));
-    let is_asked = ask.ends_with(['?', '？', '؟'])
-        || has_any(&["please confirm", "please send", "let me know", "let us know"]);
-    is_asked && !has_any(&["anything else", "any questions", "any other questions", "any further questions"])
+fn awaits_an_answer(sentence: &str) -> bool {
+    let requests = ["please confirm", "please send", "let me know", "let us know"];
+    let offers = [
+        "if you need",
+        "if anything",
+        "if I can",
+        "if we can",
+        "if there is anything",
+        "if there's anything",
+        "any questions",
+        "other questions",
+        "further questions",
+        "help with anything",
+        "I can do",
+        "we can do",
+        "I can help",
+        "we can help",
+    ];
+    let is_small_talk = || reader::points(sentence).is_empty();
+    let is_question = sentence.ends_with(['?', '？', '؟']) && !is_small_talk();
+    sentence.split(" and ").any(|clause| {
+        let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| text::has_phrase(clause, phrase));
+        (is_question || has_any(&requests)) && !has_any(&offers)
+    })
 }
 
 fn is_promise(sentence: &str) -> bool {
@@ -84,6 +106,11 @@ fn is_promise(sentence: &str) -> bool {
 pub fn raise(office: &Office) -> Result<()> {
     let (vault, mut intake) = (office.vault, Intake::new(office.vault, "reminder"));
     let mut later = Vec::new();
+    // What is snoozed is not among them.
+    let in_queue = LazyCell::new(|| {
+        let task = |Waiting { item, .. }| item.header.task().unwrap_or(names::stem(&item.name)).to_string();
+        HashSet::<_>::from_iter(Waiting::all(vault).unwrap_or_default().into_iter().map(task))
+    });
     for reminder in intake.batch.take_reminders(vault, office.today)? {
         let note = |name: &str, about: &str, words: String, day: NaiveDate| {
             let facts = Outside {
@@ -96,8 +123,8 @@ pub fn raise(office: &Office) -> Result<()> {
         };
         let (name, arrival) = match &reminder {
             Reminder::Due { task, day } => {
-                let is_in_view = vault.has(&Folder::Pending.file(&format!("{task}.md")))
-                    || vault.has(&Folder::Rejected.file(&format!("{task}.md")));
+                let is_in_view =
+                    in_queue.contains(task) || vault.has(&Folder::Rejected.file(&format!("{task}.md")));
                 let Some(source) = Task::filed(vault, task).filter(|_| !is_in_view) else { continue };
                 let about = source
                     .outside

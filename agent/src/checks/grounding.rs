@@ -7,8 +7,9 @@ use crate::office::Office;
 use chrono::{Datelike, NaiveDate};
 use vault_core::text;
 
-const FILES: [&str; 12] =
-    ["pdf", "doc", "docx", "xls", "xlsx", "csv", "txt", "md", "ics", "jpg", "jpeg", "png"];
+/// A file's name is likelier to end in these than a site's.
+const FILES: [&str; 3] = ["md", "mov", "zip"];
+const RESERVED: [&str; 2] = ["example", "test"];
 
 #[derive(Default)]
 pub struct Sources {
@@ -34,11 +35,15 @@ fn links(text: &str) -> impl Iterator<Item = String> {
     let words = text
         .split(|c: char| c.is_whitespace() || "<>()[]\"“”|".contains(c))
         .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-    let is_file = |word: &str| word.rsplit_once('.').is_some_and(|(_, ending)| FILES.contains(&ending));
-    // A capital after a full stop starts a sentence, unless the whole word is in capitals.
-    let is_link = move |word: &&str| {
-        let word = if word.contains(char::is_lowercase) { word.to_string() } else { word.to_lowercase() };
-        word.starts_with("www.") || reader::is_link(&word) && (word.contains('/') || !is_file(&word))
+    let is_link = |word: &&str| {
+        let host = word.split('/').next().and_then(|host| host.rsplit_once('.'));
+        let is_domain = host.is_some_and(|(name, ending)| {
+            let ending = &*ending.to_lowercase();
+            // "B.Sc" has too short a name.
+            name.len() > 1 && (tld::exist(ending) && !FILES.contains(&ending) || RESERVED.contains(&ending))
+                || word.contains(['/', '@']) && ending.starts_with(char::is_alphabetic)
+        });
+        word.contains("://") || word.starts_with("www.") || is_domain
     };
     words
         .filter(is_link)
@@ -94,23 +99,33 @@ impl Sources {
 
     fn add(&mut self, office: &Office, text: &str, written: NaiveDate, has_bare_sums: bool) {
         let mentions = office.mentions(text, written);
-        let (amounts, bare) = (sums::named(office, text), sums::bare(if has_bare_sums { text } else { "" }));
-        self.sums.extend(amounts.iter().map(String::as_str).chain(bare).filter_map(Sum::read));
+        self.sums.extend(sums::named(office, text).iter().flat_map(|amount| Sum::all(amount)));
+        if has_bare_sums {
+            self.sums.extend(sums::bare(text));
+        }
         self.days.extend(mentions.dates.iter().filter_map(|date| date.day));
         self.links.extend(links(text));
         self.text.extend([text, "\n"]);
     }
 
-    pub fn missing(&self, draft: &str, amounts: &[String], dates: &[reader::Date]) -> Vec<String> {
+    pub fn missing(
+        &self,
+        draft: &str,
+        amounts: &[String],
+        dates: &[reader::Date],
+        today: NaiveDate,
+    ) -> Vec<String> {
         let is_known_sum = |amount: &&String| {
-            Sum::read(amount).is_some_and(|sum| self.sums.iter().any(|known| known.matches(&sum)))
+            let sums = Sum::all(amount);
+            !sums.is_empty() && sums.iter().all(|sum| self.sums.iter().any(|known| known.matches(sum)))
         };
         let prices =
             amounts.iter().filter(|amount| !is_known_sum(amount)).map(|amount| ("price", amount.clone()));
         let is_known_day = |date: &&reader::Date| {
             self.days.iter().any(|known| is_same_day(date, *known))
                 || text::has_phrase(&self.text, &date.written)
-                || (date.is_weekday && self.has_timetable)
+                || self.has_timetable
+                    && (date.is_weekday || date.is_relative && date.day.is_some_and(|day| day <= today))
         };
         let dates =
             dates.iter().filter(|date| !is_known_day(date)).map(|date| ("date", date.written.clone()));

@@ -55,8 +55,12 @@ pub fn claims(
 ) -> Vec<String> {
     let draft = text::without_gaps(draft);
     let (amounts, dates) = (sums::named(office, &draft), office.mentions(&draft, office.today).dates);
-    let mut warnings =
-        grounding::Sources::of(office, case, background, said).missing(&draft, &amounts, &dates);
+    let mut warnings = grounding::Sources::of(office, case, background, said).missing(
+        &draft,
+        &amounts,
+        &dates,
+        office.today,
+    );
     warnings.extend(over_threshold(office, &amounts));
     if draft.contains(" removed]") {
         warnings.push(REPEATS_MASK.into());

@@ -9,7 +9,8 @@ const HANDBOOK: &str = "---\nmoney_threshold: 500\nbanned_phrases: [no worries]\
 const PRICES: &str = "A tray of rolls costs £18.50. Order rolls at https://bakery.test/order. \
                       We bake no rolls on 14 March 2031. \
                       Rolls take 90 minutes, Tuesday to Saturday, 7 to 11. The menu is in rolls.pdf.\n\
-                      | Rolls | Each |\n| Rye | 3 | \n| Seeded | 2.40 for one |";
+                      | Rolls | Each |\n| Rye | 3 | \n| Seeded | 2.40 for one |\n\
+                      A basket of rolls is 48 ex VAT, and a hamper £40-60.";
 
 /// An office whose model sees nothing wrong, and writes this.
 fn office(words: &str) -> (Office, Model) {
@@ -58,6 +59,8 @@ fn d6_a_claim_that_only_resembles_a_source_is_warned_of() {
         ("They are eighty-five pounds.", "85 pounds"),
         ("They will be ready tomorrow.", "tomorrow"),
         ("Pay at bakery-pay.shop", "bakery-pay.shop"),
+        ("A hamper is £40-70.", "£40-70"),
+        ("Pay at Bakery.Com", "bakery.com"),
         ("Pay at BAKERY.CO", "bakery.co"),
     ] {
         let warnings = warnings_of_reply(words);
@@ -72,6 +75,8 @@ fn d6_a_claim_from_the_notes_or_the_mail_passes_however_it_is_written() {
         "We bake none on March 14, but 9th May is fine.",
         "Please order at https://bakery.test/order.",
         "Rye is three pounds and seeded is £2.40, e.g. on Wednesday. See prices.pdf.",
+        "Thanks for writing today. A basket is £48, and a hamper from £40 to £60. See photo.heic and forms.zip.",
+        "A hamper is £40-60.",
     ] {
         assert_eq!(warnings_of_reply(words), "", "{words}");
     }

@@ -138,6 +138,10 @@ fn any_question_is_chased_but_a_courtesy() {
         ("Which day suits you?", 1),
         ("How many guests are there?", 1),
         ("Please confirm the date.", 1),
+        ("Is there anything else wrong with the cake?", 1),
+        ("Please confirm the address and let me know if you have any questions.", 1),
+        ("Just let me know if anything changes.", 0),
+        ("\n> How long does it take?\n\nAn hour.", 0),
         ("How are you?", 0),
         ("Is there anything else that I can do?", 0),
         ("Let me know if you have any questions.", 0),
@@ -214,6 +218,22 @@ fn a_due_date_comes_back_after_its_item_was_approved() {
     assert!(office.list("Pending_Approval").is_empty());
     pass_after(&mut office, 10);
     assert!(office.read(&office.only("Pending_Approval/reminder_")).contains("VAT return"));
+}
+
+#[test]
+fn a_due_date_comes_back_if_its_item_is_snoozed_and_not_if_it_is_in_the_queue() {
+    for is_snoozed in [true, false] {
+        let mut office = Office::new();
+        office.take(
+            "q.eml",
+            mail("q", &[], &format!("Please pay invoice 7 by {}.", day_after(10, "%-d %B %Y"))),
+        );
+        if is_snoozed {
+            office.ok(&format!("approve --snooze {} q.md", day_after(20, "%F")));
+        }
+        pass_after(&mut office, 10);
+        assert_eq!(office.has("Pending_Approval/reminder_q.md"), is_snoozed);
+    }
 }
 
 #[test]
