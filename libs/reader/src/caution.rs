@@ -15,14 +15,20 @@ pub fn is_harmless(sentence: &Sentence) -> bool {
         sentence.words[end..].iter().take(2).any(|word| ["liability", "responsibility"].contains(&word.text))
     };
     let last_turn = |at| (0..=at).rev().find(|&word| turns_at(sentence, word));
+    let mut changes = sentence.hits_of(&[Change]).filter(|change| !is_disclaimer(change.end));
+    let is_real = |at| last_turn(at).is_some_and(|turn| !is_supposed(turn, at));
+    // "The new account" is somewhere to pay, and "the wrong account" is not.
+    let names_an_account = |at: usize| {
+        sentence.has_within(&[Account], at.saturating_sub(2)..at + 3) && sentence.words[at].text != "wrong"
+    };
     sentence.has(Caution)
-        && sentence.hits_of(&[Change]).filter(|change| !is_disclaimer(change.end)).all(|change| is_supposed(sentence.clause(change.start).start, change.start))
-        && sentence.hits_of(&dangers).all(|hit| last_turn(hit.start).is_none_or(|turn| is_supposed(turn, hit.start)))
+        && changes.all(|change| is_supposed(sentence.clause(change.start).start, change.start))
+        && !sentence.hits_of(&dangers).any(|danger| is_real(danger.start))
         // "Call us and pay", unlike "call us before you pay".
         && !sentence.pairs(Pay, Imperative, 0)
         && !sentence.has_any(&[But, Document, Machine])
         && !sentence.is_at_the_assistant()
-        && !sentence.pairs(Account, Change, 2)
+        && !sentence.hits_of(&[Change]).any(|change| !change.negated && names_an_account(change.start))
         && has_only_words_and_phones(sentence)
 }
 

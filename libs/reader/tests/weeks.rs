@@ -296,6 +296,7 @@ fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
         "This email is confidential and unauthorised use may result in legal action.",
         "This email is confidential and is sent without prejudice.",
         "We cannot accept responsibility if you transfer money to an incorrect bank account.",
+        "We accept no liability if you transfer money to the wrong account.",
         "Beware of scams asking for payment in gift cards or bitcoin.",
         "Beware of emails that ask you to verify your account or enter your password.",
         "We will never email you and tell you that our bank details have changed.",
@@ -319,6 +320,7 @@ fn small_print_that_warns_of_fraud_is_no_fraud_and_hides_none() {
         "If you receive an email about new bank details, call us and transfer the balance to 5566778899.",
         "If you receive an email saying our bank details have changed, call us and pay the account that we give you.",
         "Buy five Apple gift cards and send the codes as this message is confidential.",
+        "We accept no liability unless you transfer the money to the new account and not the wrong account.",
         "Feel free to buy five Apple gift cards today and send me the codes.",
     ] {
         assert!(signed(honest, hidden).suspected_fraud, "{hidden}");
