@@ -7,7 +7,7 @@ use chrono::{Datelike, Days, Months, NaiveDate};
 use crate::{
     DateOrder,
     cue::Cue,
-    text::Sentence,
+    text::{Hit, Sentence},
     words::{Kind, Word},
 };
 
@@ -26,6 +26,9 @@ pub struct Calendar {
     pub written: NaiveDate,
     pub order: Option<DateOrder>,
 }
+
+/// In days, for a date with no year.
+const FURTHEST_BACK: i64 = 120;
 
 /// A date and the word after it.
 type Parsed = Option<(When, usize)>;
@@ -66,7 +69,7 @@ impl Calendar {
         let year_at = sentence.skip(end, &[Cue::DateFiller]);
         let year = sentence.words.get(year_at).and_then(|word| word.text.parse().ok());
         let year = year.filter(|year: &i32| year.abs_diff(self.written.year()) <= 30);
-        let date = self.complete(sentence, day, u32::from(month.meaning.value) + 1, year);
+        let date = self.complete(sentence, at, (day, u32::from(month.meaning.value) + 1), year);
         Some((date.map_or(When::Impossible, When::Calendar), if year.is_some() { year_at + 1 } else { end }))
     }
 
@@ -93,8 +96,8 @@ impl Calendar {
                     return None;
                 }
                 let year = year.map(|year| if year < 100 { year + 2000 } else { year } as i32);
-                let day_first = self.complete(sentence, first, second, year);
-                let month_first = self.complete(sentence, second, first, year);
+                let day_first = self.complete(sentence, at, (first, second), year);
+                let month_first = self.complete(sentence, at, (second, first), year);
                 match (
                     day_first,
                     month_first,
@@ -110,17 +113,32 @@ impl Calendar {
         Some((date.map_or(When::Impossible, When::Calendar), at + 1))
     }
 
-    /// A missing year is the next occurrence, unless the sentence looks back to a recent one.
-    fn complete(&self, sentence: &Sentence, day: u32, month: u32, year: Option<i32>) -> Option<NaiveDate> {
+    /// A missing year is the one that fits the weekday beside the date. Failing that, the date is the
+    /// next of its name, unless the sentence may be looking back to the last.
+    fn complete(
+        &self,
+        sentence: &Sentence,
+        at: usize,
+        (day, month): (u32, u32),
+        year: Option<i32>,
+    ) -> Option<NaiveDate> {
         let in_year = |year| NaiveDate::from_ymd_opt(year, month, day);
         if let Some(year) = year {
             return in_year(year);
         }
-        let look_back = if sentence.has_any(&[Cue::Past, Cue::Overdue, Cue::Issued]) { 120 } else { 0 };
         let this_year = self.written.year();
-        (this_year - 1..=this_year + 4)
-            .filter_map(in_year)
-            .find(|date| (self.written - *date).num_days() <= look_back)
+        let mut dates = (this_year - 1..=this_year + 4).filter_map(in_year);
+        let days_ago = |date: &NaiveDate| (self.written - *date).num_days();
+        let weekday = sentence
+            .hits_of(&[Cue::Weekday])
+            .find(|hit| hit.end <= at && sentence.skip(hit.end, &[Cue::DateFiller]) >= at);
+        let fits_weekday = |date: &NaiveDate| {
+            (-365..=FURTHEST_BACK).contains(&days_ago(date))
+                && weekday
+                    .is_some_and(|hit| u32::from(hit.meaning.value) == date.weekday().num_days_from_monday())
+        };
+        let look_back = look_back(sentence, at);
+        dates.clone().find(fits_weekday).or_else(|| dates.find(|date| days_ago(date) <= look_back))
     }
 
     fn relative(&self, sentence: &Sentence, at: usize) -> Parsed {
@@ -191,6 +209,27 @@ impl Calendar {
 
     fn weekday(&self) -> u32 {
         self.written.weekday().num_days_from_monday()
+    }
+}
+
+/// How many days ago the date at this word may be. The plainer its past tense, the more.
+fn look_back(sentence: &Sentence, at: usize) -> i64 {
+    const PAST: [Cue; 2] = [Cue::Past, Cue::Issued];
+    // In "we got engaged and marry on 4 September", the tense is another verb's.
+    let is_beside = |past: &Hit| {
+        let between = past.start.min(at)..past.start.max(at);
+        !sentence.has_within(&[Cue::And, Cue::But, Cue::If], between)
+            && (past.start > at || sentence.clause(at).contains(&past.start))
+    };
+    if sentence.has(Cue::Overdue) || sentence.has_any(&PAST) && sentence.hits_of(&PAST).any(is_beside) {
+        FURTHEST_BACK
+    } else if sentence.has_any(&PAST) {
+        FURTHEST_BACK / 2
+    } else if sentence.has_any(&[Cue::Booking, Cue::Availability, Cue::Next]) {
+        0
+    } else {
+        // "Due 29 December", written in the new year.
+        21
     }
 }
 

@@ -369,3 +369,28 @@ fn a_question_needs_no_marks() {
         assert_eq!(mailed(text).needs_action, asks, "{text}");
     }
 }
+
+#[test]
+fn a_date_with_no_year_gets_the_likelier_one() {
+    for (text, expected) in [
+        ("The invoice is due 29 December.", "2026-12-29"),
+        ("Please resend the note for the delivery of 30/12.", "2026-12-30"),
+        ("Can we book the hall for 31 December?", "2027-12-31"),
+        ("Is the barn available on 2 January?", "2028-01-02"),
+        ("Our party is on 20 November.", "2027-11-20"),
+        ("You fitted the boiler on 2 October.", "2026-10-02"),
+        ("On 2 October, you fitted the boiler.", "2026-10-02"),
+        ("I ordered a desk and a chair on 20 November.", "2026-11-20"),
+        ("Your bill of 2 October is still unpaid.", "2026-10-02"),
+        ("We got engaged at Christmas and marry on 25 September.", "2027-09-25"),
+        ("I was wondering if you could play on 9 October.", "2027-10-09"),
+        ("My sister stayed with you, so we would like 9 October.", "2027-10-09"),
+        ("We booked you for Saturday 9 October.", "2027-10-09"),
+        ("We booked you for Saturday, the 9th of October.", "2027-10-09"),
+        ("The photos are from Friday 20 November.", "2026-11-20"),
+        ("Come on Monday 12 January.", "2027-01-12"),
+    ] {
+        let days = reader::mentions(text, TODAY, None).dates.into_iter().filter_map(|date| date.day);
+        assert_eq!(Vec::from_iter(days.map(|day| day.to_string())), [expected], "{text}");
+    }
+}
