@@ -27,6 +27,17 @@ fn a_reply_is_addressed_threaded_and_signed_by_code() {
 }
 
 #[test]
+fn a_model_signs_only_when_code_has_no_name() {
+    let mut office = Office::new();
+    let model = Model::answering(&mut office, json!({"reply": "Yes.\n\nBest wishes,"}));
+    for (name, properties, is_asked) in [("a", "name:", true), ("b", "name: Sam", false)] {
+        office.write("Company_Handbook.md", format!("---\n{properties}\n---\nSign as Sam.\n"));
+        office.take(&format!("{name}.eml"), mail(name, &[], &format!("{QUESTION} It is for hall {name}.")));
+        assert_eq!(model.last_prompt().contains("Signing:"), is_asked, "{properties}");
+    }
+}
+
+#[test]
 fn robots_are_filed_unanswered_and_cost_nothing() {
     let mut office = Office::new();
     let model = Model::answering(&mut office, json!({"reply": "Thank you!"}));
