@@ -74,7 +74,7 @@ bench:
 	cargo run --release --locked --example bench -- $(ARGS)
 
 eval:
-	@cargo run --quiet --release --locked --example eval -- $(ARGS)
+	@cargo run --quiet --locked --example eval -- $(ARGS)
 
 # ARGS goes to libFuzzer. What it generates stays in fuzz/corpus, which git ignores.
 fuzz:

@@ -111,6 +111,11 @@ impl Office {
         self
     }
 
+    /// Sets the programs' clock, which only a debug build allows.
+    pub fn go_to(&mut self, time: chrono::DateTime<chrono::Utc>) -> &mut Self {
+        self.set("EMPLOYEE_CLOCK_AHEAD", (time - chrono::Utc::now()).num_seconds())
+    }
+
     pub fn unset(&mut self, key: &str) -> &mut Self {
         self.settings.remove(key);
         self

@@ -6,7 +6,8 @@ use std::fmt::Write;
 
 const TASK: &str = "# Drafts to judge\n\nWould the owner send each draft as it stands, or with only its gaps, \
                     `[?: …]`, filled? It must take up all that was asked, keep to the handbook, claim nothing \
-                    that the facts or the item do not say, and leave no gap for a fact that is given.\n";
+                    that the facts or the item do not say, and leave no gap for a fact that is given. \
+                    Today is the day of a week's last mail.\n";
 
 pub fn brief(weeks: &[Week], outcomes: &[Outcome]) -> String {
     let mut brief = TASK.to_string();

@@ -30,6 +30,9 @@ struct Eval {
 
 impl Eval {
     fn run(self) -> Result<()> {
+        if !cfg!(debug_assertions) {
+            return Err("only a debug build can run a week on its own date. Leave out --release.".into());
+        }
         let weeks = Week::all(self.weeks)?;
         let writing = self.write.as_deref().map(Exchange::writing).transpose()?;
         let exchange = writing.or(self.read.as_deref().map(Exchange::reading).transpose()?);

@@ -46,6 +46,9 @@ pub fn texts(list: &Value) -> Vec<&str> {
 
 pub fn week<'a>(week: &'a Week, exchange: Option<&Exchange>) -> Result<Vec<Outcome<'a>>> {
     let mut office = Office::new();
+    if let Some(time) = week.time() {
+        office.go_to(time);
+    }
     week.notes.iter().for_each(|(path, content)| office.write(path, content));
     exchange.inspect(|exchange| exchange.connect(&mut office));
     week.items.iter().map(|item| take(&office, week, item, exchange)).collect()

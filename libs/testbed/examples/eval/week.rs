@@ -1,10 +1,12 @@
 //! A business's notes, and a week of its items with what is expected of each.
 
 use crate::{Result, at};
+use mail_parser::MessageParser;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use vault_core::time::Time;
 
 const ITEMS: &str = "week.jsonl";
 
@@ -59,6 +61,15 @@ impl Week {
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let items = lines.map(item).collect::<Result<_>>()?;
         Ok(Self { name, notes, items })
+    }
+
+    /// When its last mail was written. Its labels hold for that moment, whenever it is run.
+    pub fn time(&self) -> Option<Time> {
+        let written = |item: &Item| {
+            let mail = MessageParser::new().parse_headers(&item.content)?;
+            Time::from_timestamp(mail.date()?.to_timestamp(), 0)
+        };
+        self.items.iter().filter(|item| item.is_mail()).filter_map(written).max()
     }
 }
 

@@ -6,16 +6,11 @@ use testbed::samples::{ANNOUNCEMENT, post_draft};
 use testbed::smtp::Smtp;
 use testbed::{Office, workspace};
 
-fn go_to(office: &mut Office, day: &str) {
-    let then: chrono::DateTime<chrono::Utc> = format!("{day}T10:00:00Z").parse().unwrap();
-    office.set("EMPLOYEE_CLOCK_AHEAD", (then - chrono::Utc::now()).num_seconds());
-}
-
 /// A copy, on the day after it was written.
 fn format_1() -> Office {
     let mut office = Office::bare(&std::env::temp_dir(), "laptop");
     office.shell(&format!("cp -r '{}' vault", workspace().join("libs/testbed/vaults/format-1").display()));
-    go_to(&mut office, "2027-01-05");
+    office.go_to("2027-01-05T10:00:00Z".parse().unwrap());
     office
 }
 
@@ -59,6 +54,6 @@ fn format_1_goes_on_where_it_left_off_and_repeats_nothing() {
     office.run("post-approved").exits(1).says("[SENT] scheduled.md").says("[SIMULATED] chat.md");
     assert_eq!((smtp.deliveries().len(), linkedin.requests()), (1, 0));
     office.ok("approve --mark-sent unknown");
-    go_to(&mut office, "2027-01-12");
+    office.go_to("2027-01-12T10:00:00Z".parse().unwrap());
     office.shell("agent; dashboard; evidence-pack verify").says("follow_up");
 }

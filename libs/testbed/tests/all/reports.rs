@@ -26,7 +26,7 @@ fn briefing(office: &Office, exit: i32) -> (String, Value) {
 
 fn office_at(time: &str) -> Office {
     let mut office = Office::new();
-    office.set("EMPLOYEE_CLOCK_AHEAD", (time.parse::<DateTime<Utc>>().unwrap() - Utc::now()).num_seconds());
+    office.go_to(time.parse().unwrap());
     office
 }
 

@@ -19,7 +19,7 @@ const DRAFT: &str = "Pending_Approval/a.md";
 fn travel(office: &mut Office, weekday: Weekday, hour: u32) {
     let now = Utc::now();
     let day = (now.date_naive() + Days::new(1)).iter_days().find(|day| day.weekday() == weekday).unwrap();
-    office.set("EMPLOYEE_CLOCK_AHEAD", (day.and_hms_opt(hour, 5, 0).unwrap().and_utc() - now).num_seconds());
+    office.go_to(day.and_hms_opt(hour, 5, 0).unwrap().and_utc());
 }
 
 /// In working hours.
