@@ -215,10 +215,11 @@ impl Calendar {
 /// How many days ago the date at this word may be. The plainer its past tense, the more.
 fn look_back(sentence: &Sentence, at: usize) -> i64 {
     const PAST: [Cue; 2] = [Cue::Past, Cue::Issued];
-    // In "we got engaged and marry on 4 September", the tense is another verb's.
+    // In "we booked for 4 September" and "we met and marry on 4 September", the tense is not the date's.
     let is_beside = |past: &Hit| {
         let between = past.start.min(at)..past.start.max(at);
-        !sentence.has_within(&[Cue::And, Cue::But, Cue::If], between)
+        !sentence.precedes(Cue::About, at, 1)
+            && !sentence.has_within(&[Cue::And, Cue::But, Cue::If], between)
             && (past.start > at || sentence.clause(at).contains(&past.start))
     };
     if sentence.has(Cue::Overdue) || sentence.has_any(&PAST) && sentence.hits_of(&PAST).any(is_beside) {

@@ -385,6 +385,8 @@ fn a_date_with_no_year_gets_the_likelier_one() {
         ("We got engaged at Christmas and marry on 25 September.", "2027-09-25"),
         ("I was wondering if you could play on 9 October.", "2027-10-09"),
         ("My sister stayed with you, so we would like 9 October.", "2027-10-09"),
+        ("We booked the church for 9 October.", "2027-10-09"),
+        ("I booked a table for 12 December.", "2026-12-12"),
         ("We booked you for Saturday 9 October.", "2027-10-09"),
         ("We booked you for Saturday, the 9th of October.", "2027-10-09"),
         ("The photos are from Friday 20 November.", "2026-11-20"),
