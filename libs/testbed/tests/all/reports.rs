@@ -1,6 +1,6 @@
 //! The dashboard and the weekly briefing.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{TimeDelta, Utc};
 use serde_json::{Value, json};
 use testbed::Office;
 use testbed::samples::{ANNOUNCEMENT, mail};
